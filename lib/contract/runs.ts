@@ -1,0 +1,76 @@
+import { z } from "zod";
+import { callSchema } from "../core/escalation/escalation";
+import { jsonValue, name, time } from "../core/fields";
+import { labelsSchema } from "../core/plan/plan";
+import { stepSchema, stepStatusSchema } from "../core/plan/step";
+import { riskSchema, toolSchema } from "../core/plan/tool";
+import { attemptErrorSchema, attemptSchema } from "../core/run/attempt";
+import { guidanceSchema, runStatusSchema } from "../core/run/directive";
+import { anyOf, pageQuery } from "./common";
+
+export const stepViewSchema = stepSchema.extend({
+  status: stepStatusSchema,
+  attempts: z.int(),
+  output: jsonValue,
+  error: attemptErrorSchema.nullable(),
+  escalation_id: z.string().nullable().meta({ description: "Its open escalation" }),
+  on_hold: z.boolean().meta({ description: "An open patch, or an attempt left to finish, holds it back" }),
+  retry_at: time.nullable(),
+});
+export type StepView = z.infer<typeof stepViewSchema>;
+
+export const stepDetailSchema = stepViewSchema.extend({
+  call: callSchema.nullable(),
+  history: z.array(attemptSchema),
+});
+export type StepDetail = z.infer<typeof stepDetailSchema>;
+
+export const runSummarySchema = z.object({
+  id: z.string(),
+  goal: z.string(),
+  status: runStatusSchema,
+  risk_level: riskSchema,
+  labels: labelsSchema,
+  open: z.boolean(),
+  agent: z.object({ id: z.string(), name: z.string() }),
+  external_id: z.string().nullable(),
+  parent_run_id: z.string().nullable(),
+  plan_version: z.int(),
+  step_count: z.int(),
+  finished_step_count: z.int(),
+  open_escalation_count: z.int(),
+  override_id: z.string().nullable().meta({ description: "The patch of its open override" }),
+  created_at: time,
+  ended_at: time.nullable(),
+  last_seen_at: time,
+});
+export type RunSummary = z.infer<typeof runSummarySchema>;
+
+export const runViewSchema = runSummarySchema.extend({
+  constraints: z.array(z.string()),
+  max_backtracks: z.int(),
+  tools: z.array(toolSchema),
+  steps: z.array(stepViewSchema),
+  guidance: z.array(guidanceSchema),
+  backtracks: z.array(jsonValue),
+  output: jsonValue,
+});
+export type RunView = z.infer<typeof runViewSchema>;
+
+export const runsQuery = pageQuery.extend({
+  status: anyOf(runStatusSchema),
+  risk: anyOf(riskSchema),
+  external_id: name.optional(),
+  parent_run_id: name.optional(),
+  label: z.string().optional().meta({ description: "`key=value`" }),
+  q: z.string().optional().meta({ description: "Searches the goal, the labels and the agent's name" }),
+});
+
+export const messageViewSchema = z.object({ seq: z.int(), at: time, messages: z.array(jsonValue) });
+export type MessageView = z.infer<typeof messageViewSchema>;
+
+export const suggestionsQuery = z.object({ step_id: name.optional() });
+export const suggestionsSchema = z.object({
+  sentences: z.array(z.string()).meta({ description: "Sentences of the command set that fit the step" }),
+});
+export type Suggestions = z.infer<typeof suggestionsSchema>;

@@ -1,0 +1,9 @@
+import { z } from "zod";
+
+export const policySchema = z.object({
+  version: z.int().meta({ description: "0 until an admin first changes the policy" }),
+  two_person_rule: z.boolean(),
+});
+export type Policy = z.infer<typeof policySchema>;
+
+export const DEFAULT_POLICY: Policy = { version: 0, two_person_rule: true };

@@ -1,0 +1,149 @@
+import type { Actor } from "../actor";
+import type { Call, Escalation, Judgement, Reason, Report, Resolution, Urgency } from "../escalation/escalation";
+import type { Json, JsonObject } from "../json";
+import type { RecordedTry, Source } from "../model-try";
+import type { Operation, OverrideType } from "../patch/operation";
+import type { Assessment, Patch } from "../patch/patch";
+import type { Plan } from "../plan/plan";
+import type { StepDefinition, StepStatus } from "../plan/step";
+import type { Risk, Tool } from "../plan/tool";
+import type { AttemptError, ErrorKind } from "./attempt";
+
+type Nothing = Record<never, never>;
+type Note = { note: string | null };
+type OnStep = { step_id: string; tool: string };
+type OnAttempt = OnStep & { attempt_id: string };
+type OnEscalation = { escalation_id: string; step_id: string | null; tool: string | null; reason: Reason };
+type OnPatch = { patch_id: string };
+/** `step_ids` and `tools` are those that the operations name, not the whole impact. */
+type PatchDecision = OnPatch & { risk: Risk; digest: string; step_ids: string[]; tools: string[] };
+
+/** What a patch does to one step. It is recorded as such, so that a replay does not depend on the validator. */
+export interface StepEdit {
+  definition: StepDefinition;
+  status: StepStatus;
+  /** Set when a person supplies or accepts an output, and for the branch that a decision point takes. */
+  output?: Json;
+  /** The step is a different call from now on, or a finished one that runs again. */
+  new_call: boolean;
+  /** A live attempt is left to finish, and this is what becomes of the step if that attempt changes nothing. */
+  after_attempt?: "pending" | "skipped";
+  /** A person chose this, so the agent cannot undo it alone. */
+  by_person: boolean;
+}
+
+/**
+ * The events of a run. `data` is hashed into the chain and holds no free text; `content` goes into a blob.
+ * These shapes are stored for good: add optional fields or new types, and never change one.
+ */
+export interface RunEventShapes {
+  "run.created": { data: { risk: Risk; open: boolean; steps: number }; content: Plan };
+  "run.paused": { data: Nothing; content: Note };
+  "run.resumed": { data: Nothing; content: Note };
+  "run.succeeded": { data: Nothing; content?: { output: Json } };
+  "run.aborted": { data: Nothing; content: Note };
+  "run.tools_changed": { data: { count: number }; content: { tools: Tool[] } };
+  "run.context_added": { data: { count: number }; content: { messages: Json[] } };
+  "run.guided": { data: { step_id: string | null }; content: { text: string } };
+
+  "call.made": { data: OnStep & { call_id: string }; content: { step: StepDefinition } };
+  /** A new call id for a call that already waits for a person. */
+  "call.joined": { data: OnStep & { call_id: string }; content: { args: JsonObject } };
+  "call.repeated": { data: OnStep };
+  "call.refused": { data: OnStep & { call_id: string } };
+
+  "step.approved": { data: OnStep & { escalation_id: string; digest: string; risk: Risk; policy_version: number } };
+  "step.branch_taken": { data: { step_id: string; branch: string } };
+
+  "attempt.started": {
+    data: OnAttempt & { number: number; idempotency_key: string; lease_s: number };
+    content: { args: JsonObject };
+  };
+  /** `then` is the step's new status, or null if the step has moved on and the result is only recorded. */
+  "attempt.succeeded": {
+    data: OnAttempt & { then: "succeeded" | "held" | null };
+    content: { output: Json; effects: string[] };
+  };
+  "attempt.failed": {
+    data: OnAttempt & {
+      kind: ErrorKind;
+      lapsed: boolean;
+      outcome_known: boolean;
+      then: "pending" | "failed" | "skipped" | null;
+      retry_at: string | null;
+    };
+    content: { error: AttemptError; effects: string[] };
+  };
+  "attempt.interrupted": { data: OnAttempt };
+
+  "escalation.opened": {
+    data: OnEscalation &
+      Pick<Escalation, "urgency" | "allowed_actions" | "digest" | "needs_reviewer" | "patch_id"> & {
+        /** The status that the step takes; null if the escalation does not hold a step. */
+        step_status: StepStatus | null;
+      };
+    content: {
+      report: Report;
+      fingerprint: string;
+      step_title: string | null;
+      call: Call | null;
+      question: string | null;
+      answer_schema: JsonObject | null;
+    };
+  };
+  "escalation.claimed": { data: OnEscalation };
+  "escalation.released": { data: OnEscalation };
+  "escalation.reported": { data: OnEscalation & { urgency: Urgency }; content: { judgement: Judgement } };
+  "escalation.resolved": {
+    data: OnEscalation & { action: Resolution["action"]; digest: string; patch_id: string | null };
+    content: Note & { answer?: Json };
+  };
+
+  "patch.requested": {
+    data: OnPatch & {
+      origin: Patch["origin"];
+      type: OverrideType | null;
+      source: Source;
+      step_id: string | null;
+      escalation_id: string | null;
+    };
+    content: { instruction: string | null; notes: string | null };
+  };
+  "patch.questioned": { data: OnPatch & { source: Source }; content: { question: string } };
+  /** With no answer, the same instruction is drafted again. */
+  "patch.clarified": { data: OnPatch; content: { answer: string | null } };
+  "patch.proposed": {
+    data: PatchDecision & { source: Source };
+    content: { summary: string; operations: Operation[]; assessment: Assessment };
+  };
+  "patch.failed": { data: OnPatch; content: { problem: string } };
+  "patch.went_stale": { data: OnPatch; content: { problem: string } };
+  "patch.approved": { data: PatchDecision & { policy_version: number }; content: Note };
+  "patch.applied": {
+    data: PatchDecision & { plan_version: number };
+    content: {
+      edits: StepEdit[];
+      removed: string[];
+      /** The order of all steps, if it changed. */
+      order: string[] | null;
+      goal: string | null;
+      constraints: string[] | null;
+    };
+  };
+  "patch.rejected": { data: OnPatch & { risk: Risk | null }; content: Note };
+
+  "model.tried": {
+    data: {
+      patch_id: string | null;
+      escalation_id: string | null;
+      prompt_hash: string;
+      number: number;
+      valid: boolean;
+    };
+    content: RecordedTry;
+  };
+}
+
+export type RunEventType = keyof RunEventShapes;
+export type RunEventBody<T extends RunEventType = RunEventType> = { [K in T]: { type: K } & RunEventShapes[K] }[T];
+export type RunEvent<T extends RunEventType = RunEventType> = RunEventBody<T> & { at: string; actor: Actor };

@@ -1,0 +1,13 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  resolve: {
+    alias: { "@": import.meta.dirname, "signalbox/sdk": `${import.meta.dirname}/sdk/index.ts` },
+  },
+  test: {
+    include: ["**/*.test.ts"],
+    exclude: ["node_modules", "dist", ".next", "e2e"],
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+  },
+});
