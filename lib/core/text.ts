@@ -13,3 +13,8 @@ export function listOf(items: readonly string[], most = 5): string {
   const shown = items.length > most ? [...items.slice(0, most), `${items.length - most} more`] : items;
   return shown.length < 2 ? shown.join("") : `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}`;
 }
+
+/** Text as it stands inside a JSON string. PostgreSQL stores any text in this form, and can search JSON text for it. */
+export function searchable(text: string): string {
+  return JSON.stringify(text).slice(1, -1);
+}

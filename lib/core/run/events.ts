@@ -124,8 +124,6 @@ export interface RunEventShapes {
     content: {
       edits: StepEdit[];
       removed: string[];
-      /** The order of all steps, if it changed. */
-      order: string[] | null;
       goal: string | null;
       constraints: string[] | null;
     };
