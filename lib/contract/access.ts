@@ -35,6 +35,23 @@ export const addAgentBody = z.object({ name });
 export const addedAgentSchema = z.object({ agent: agentSchema, key: z.string() });
 export type AddedAgent = z.infer<typeof addedAgentSchema>;
 
+export const credentialSchema = z.object({
+  id: z.string(),
+  kind: z.enum(["agent_key", "api_token", "sign_in_link"]),
+  hint: z.string().meta({ description: "The last four characters of the secret" }),
+  user_id: z.string().nullable(),
+  agent_id: z.string().nullable(),
+  created_at: time,
+  expires_at: time.nullable(),
+  revoked_at: time.nullable().meta({ description: "For a link, also when it was used" }),
+});
+export type CredentialView = z.infer<typeof credentialSchema>;
+
+export const passwordBody = z.object({
+  password: z.string().min(8).max(128),
+  current_password: z.string().max(128).nullish().meta({ description: "Needed once a password is set" }),
+});
+
 export const policyBody = policySchema.pick({ two_person_rule: true });
 
 /** `GET /api/auth/options`: how one may sign in here. */

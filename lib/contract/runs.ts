@@ -16,6 +16,7 @@ export const stepViewSchema = stepSchema.extend({
   escalation_id: z.string().nullable().meta({ description: "Its open escalation" }),
   on_hold: z.boolean().meta({ description: "An open patch, or an attempt left to finish, holds it back" }),
   retry_at: time.nullable(),
+  live_branch: z.string().nullable().meta({ description: "The branch that a decision point takes" }),
 });
 export type StepView = z.infer<typeof stepViewSchema>;
 

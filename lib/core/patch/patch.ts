@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { actorSchema } from "../actor";
+import { actionSchema } from "../escalation/escalation";
 import { jsonObject, jsonValue, time } from "../fields";
 import { modelTrySchema, sourceSchema } from "../model-try";
 import { stepSchema, stepStatusSchema } from "../plan/step";
@@ -81,6 +82,7 @@ export const patchSchema = z.object({
   source: sourceSchema,
   step_id: z.string().nullable().meta({ description: "The step that was selected" }),
   escalation_id: z.string().nullable().meta({ description: "The escalation whose action it is, or its PATCH_FAILED" }),
+  action: actionSchema.nullable().meta({ description: "The action that it carries out" }),
   instruction: z.string().nullable(),
   notes: z.string().nullable(),
   authors: z.array(actorSchema),

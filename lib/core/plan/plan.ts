@@ -14,7 +14,7 @@ export const labelsSchema = z
 
 /** A run as an agent submits it. */
 export const planSchema = z.preprocess(
-  (plan) => withoutNulls(plan),
+  (plan) => withCatalog(withoutNulls(plan)),
   z.strictObject({
     goal: words,
     risk_level: riskSchema.default("low"),
@@ -29,3 +29,10 @@ export const planSchema = z.preprocess(
   }),
 );
 export type Plan = z.infer<typeof planSchema>;
+
+/** A plan with no catalog gets the tools that its steps name, each with the defaults. */
+function withCatalog(plan: unknown): unknown {
+  if (!isJsonObject(plan) || plan.tools !== undefined || !Array.isArray(plan.steps)) return plan;
+  const names = new Set(plan.steps.map((step) => isJsonObject(step) && step.tool));
+  return { ...plan, tools: [...names].filter((tool) => name.safeParse(tool).success).map((tool) => ({ name: tool })) };
+}

@@ -42,7 +42,7 @@ export const stepStatusSchema = z.enum([
 ]);
 export type StepStatus = z.infer<typeof stepStatusSchema>;
 
-const STATE_FIELDS = ["status", "attempts", "output", "error", "escalation_id", "on_hold", "retry_at"];
+const STATE_FIELDS = ["status", "attempts", "output", "error", "escalation_id", "on_hold", "retry_at", "live_branch"];
 
 /** Lets a step read from a run be sent back as it is. */
 export function withoutState(step: unknown): unknown {

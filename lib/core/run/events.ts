@@ -22,8 +22,10 @@ type PatchDecision = OnPatch & { risk: Risk; digest: string; step_ids: string[];
 export interface StepEdit {
   definition: StepDefinition;
   status: StepStatus;
-  /** Set when a person supplies or accepts an output, and for the branch that a decision point takes. */
+  /** Set when a person supplies or accepts an output. */
   output?: Json;
+  /** Set when a decision point changes to another branch. */
+  live_branch?: string;
   /** The step is a different call from now on, or a finished one that runs again. */
   new_call: boolean;
   /** A live attempt is left to finish, and this is what becomes of the step if that attempt changes nothing. */
@@ -47,10 +49,9 @@ export interface RunEventShapes {
   "run.guided": { data: { step_id: string | null }; content: { text: string } };
 
   "call.made": { data: OnStep & { call_id: string }; content: { step: StepDefinition } };
-  /** A new call id for a call that already waits for a person. */
+  /** A new call id for a call that a person has rejected, or was called about. */
   "call.joined": { data: OnStep & { call_id: string }; content: { args: JsonObject } };
   "call.repeated": { data: OnStep };
-  "call.refused": { data: OnStep & { call_id: string } };
 
   "step.approved": { data: OnStep & { escalation_id: string; digest: string; risk: Risk; policy_version: number } };
   "step.branch_taken": { data: { step_id: string; branch: string } };
@@ -61,7 +62,7 @@ export interface RunEventShapes {
   };
   /** `then` is the step's new status, or null if the step has moved on and the result is only recorded. */
   "attempt.succeeded": {
-    data: OnAttempt & { then: "succeeded" | "held" | null };
+    data: OnAttempt & { then: StepStatus | null };
     content: { output: Json; effects: string[] };
   };
   "attempt.failed": {
@@ -69,7 +70,7 @@ export interface RunEventShapes {
       kind: ErrorKind;
       lapsed: boolean;
       outcome_known: boolean;
-      then: "pending" | "failed" | "skipped" | null;
+      then: StepStatus | null;
       retry_at: string | null;
     };
     content: { error: AttemptError; effects: string[] };
@@ -106,6 +107,7 @@ export interface RunEventShapes {
       source: Source;
       step_id: string | null;
       escalation_id: string | null;
+      action: Patch["action"];
     };
     content: { instruction: string | null; notes: string | null };
   };
@@ -124,6 +126,8 @@ export interface RunEventShapes {
     content: {
       edits: StepEdit[];
       removed: string[];
+      /** Tools of the steps that a person dropped, which the agent may not bring back alone. */
+      vetoed_tools: string[];
       goal: string | null;
       constraints: string[] | null;
     };

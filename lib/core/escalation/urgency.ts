@@ -1,0 +1,13 @@
+import { riskOfEffect, riskRank, type Effect, type Risk } from "../plan/tool";
+import { urgencySchema, type Urgency } from "./escalation";
+
+/** The least urgency for an effect in a run of a risk level: the greater of the two, and CRITICAL if both are high. */
+export function urgencyFloor(effect: Effect, riskLevel: Risk): Urgency {
+  const ranks = [riskRank(riskOfEffect(effect)), riskRank(riskLevel)];
+  if (ranks.every((rank) => rank === riskRank("high"))) return "CRITICAL";
+  return urgencySchema.options[Math.max(...ranks)] ?? "CRITICAL";
+}
+
+export function atLeast(urgency: Urgency, floor: Urgency): Urgency {
+  return urgencySchema.options.indexOf(urgency) < urgencySchema.options.indexOf(floor) ? floor : urgency;
+}

@@ -1,0 +1,112 @@
+import { SYSTEM, type Actor } from "../actor";
+import { closeEscalation } from "../escalation/close";
+import type { Resolution } from "../escalation/escalation";
+import type { Source } from "../model-try";
+import { tooManySteps } from "../plan/validate";
+import type { Policy } from "../policy";
+import { invalid } from "../refusal";
+import type { Decision } from "../run/decision";
+import type { RunEventShapes } from "../run/events";
+import { interrupt } from "../run/lifecycle";
+import { get, getAll } from "../run/lookup";
+import type { Run } from "../run/state";
+import { assessPatch, type ValidPatch } from "./assess";
+import type { Operation } from "./operation";
+import type { Patch } from "./patch";
+import { summarise } from "./summary";
+
+type Request = Omit<RunEventShapes["patch.requested"]["data"], "patch_id"> &
+  RunEventShapes["patch.requested"]["content"];
+
+/** Opens a patch, and returns its id. */
+export function openPatch(decision: Decision, request: Pick<Request, "origin" | "source"> & Partial<Request>): string {
+  const { origin, source, type = null, step_id = null, escalation_id = null, action = null } = request;
+  const { instruction = null, notes = null } = request;
+  const patch_id = decision.nextId("pat");
+  const data = { patch_id, origin, type, source, step_id, escalation_id, action };
+  decision.emit({ type: "patch.requested", data, content: { instruction, notes } });
+  return patch_id;
+}
+
+export function validOrRefused(
+  run: Run,
+  operations: readonly Operation[],
+  origin: Patch["origin"],
+  maxSteps = Infinity,
+): ValidPatch {
+  const verdict = assessPatch(run, operations, origin);
+  if (!verdict.valid) throw invalid("invalid_patch", verdict.faults);
+  const size = verdict.assessment.revised_plan.length;
+  if (size > maxSteps && size > run.head.counts.steps) throw tooManySteps(maxSteps, "/operations");
+  return verdict;
+}
+
+export interface Proposal {
+  operations: Operation[];
+  source: Source;
+  summary?: string | null;
+}
+
+export function propose(decision: Decision, patchId: string, valid: ValidPatch, proposal: Proposal): void {
+  const { operations, source, summary } = proposal;
+  decision.conclude({
+    type: "patch.proposed",
+    data: { ...aboutPatch(patchId, valid), source },
+    content: { summary: summary ?? summarise(operations), operations, assessment: valid.assessment },
+  });
+}
+
+export function approveAndApply(
+  decision: Decision,
+  patchId: string,
+  valid: ValidPatch,
+  { note, policy }: { note: string | null; policy: Policy },
+): void {
+  const data = { ...aboutPatch(patchId, valid), policy_version: policy.version };
+  decision.emit({ type: "patch.approved", data, content: { note } });
+  apply(decision, patchId, valid);
+}
+
+/** Changes the plan, stops what may be stopped, tells the agent, and resolves the escalations whose cause is gone. */
+export function apply(decision: Decision, patchId: string, valid: ValidPatch): void {
+  const { run } = decision;
+  const { application, assessment } = valid;
+  const patch = get(run, "patches", patchId);
+  const before = assessment.diff.steps.flatMap((change) => {
+    const step = run.steps.get(change.step_id);
+    return step ? [{ step, change }] : [];
+  });
+  const interrupted = before.filter(({ change }) => change.running === "interrupted").map(({ step }) => step);
+  const overtaken = before.flatMap(({ step, change }) =>
+    change.status_after === "failed" ? [] : (step.escalation_id ?? []),
+  );
+
+  const data = { ...aboutPatch(patchId, valid), plan_version: run.head.plan_version + 1 };
+  decision.conclude({ type: "patch.applied", data, content: application });
+  interrupt(decision, interrupted);
+  const author = patch.authors[0] ?? SYSTEM;
+  for (const { step_id, text } of [...assessment.diff.guidance, ...wordsForTheAgent(run, patch, valid)]) {
+    decision.emit({ type: "run.guided", data: { step_id }, content: { text } }, author);
+  }
+  for (const escalation of getAll(run, "escalations", overtaken)) {
+    const own = escalation.id === patch.escalation_id;
+    const closing: { action: Resolution["action"]; by: Actor } = own
+      ? { action: patch.action ?? "patched", by: author }
+      : { action: "patched", by: decision.actor };
+    closeEscalation(decision, escalation, { ...closing, patchId, note: own ? patch.notes : null });
+  }
+}
+
+/** The note on an action, and the sentences of an override whose agent plans for itself. */
+function wordsForTheAgent(run: Run, patch: Patch, { subject }: ValidPatch): { step_id: string | null; text: string }[] {
+  const sentences = [patch.instruction, ...patch.clarifications.map((clarification) => clarification.answer)];
+  const words = patch.origin === "action" ? patch.notes : run.head.open ? sentences.filter(Boolean).join(" ") : null;
+  return words?.trim() ? [{ step_id: subject.step_ids[0] ?? patch.step_id, text: words }] : [];
+}
+
+function aboutPatch(
+  patch_id: string,
+  valid: ValidPatch,
+): Omit<RunEventShapes["patch.applied"]["data"], "plan_version"> {
+  return { patch_id, risk: valid.assessment.risk, digest: valid.assessment.digest, ...valid.subject };
+}

@@ -1,0 +1,46 @@
+import type { Actor } from "../actor";
+import type { Judgement } from "../escalation/escalation";
+import type { Choice } from "../escalation/resolve";
+import type { Json, JsonObject } from "../json";
+import type { RecordedTry, Source } from "../model-try";
+import type { Approval } from "../patch/approval";
+import type { PatchDraft } from "../patch/draft";
+import type { Operation } from "../patch/operation";
+import type { Override } from "../patch/override";
+import type { Plan } from "../plan/plan";
+import type { Tool } from "../plan/tool";
+import type { Policy } from "../policy";
+import type { CallRequest } from "./open-calls";
+import type { Result } from "./record-result";
+
+type AgentCommand =
+  | { type: "create"; plan: Plan }
+  | { type: "hand_out"; max: number }
+  /** With `max`, ready steps are handed out in the same breath. */
+  | { type: "report"; attemptId: string; result: Result; max?: number }
+  | { type: "call"; request: CallRequest; maxSteps: number }
+  | { type: "revise"; operations: Operation[]; maxSteps: number }
+  | { type: "add_context"; messages: Json[] }
+  | { type: "change_tools"; tools: Tool[] }
+  | { type: "ask"; question: string; answerSchema: JsonObject | null }
+  | { type: "finish"; output: Json };
+
+type PersonCommand =
+  | { type: "pause" | "resume" | "abort"; note: string | null }
+  | { type: "claim" | "release"; escalationId: string }
+  | { type: "resolve"; escalationId: string; choice: Choice; policy: Policy }
+  | { type: "override"; override: Override; drafter: Source; maxSteps: number }
+  | { type: "clarify"; patchId: string; answer: string }
+  | { type: "refresh"; patchId: string }
+  | { type: "approve"; patchId: string; approval: Approval }
+  | { type: "reject"; patchId: string; note: string };
+
+type SystemCommand =
+  | { type: "lapse_lease"; attemptId: string }
+  | { type: "notice_silence"; cutoff: Date }
+  | { type: "record_try"; modelTry: RecordedTry; patchId?: string; escalationId?: string }
+  | { type: "accept_draft"; patchId: string; round: number; draft: PatchDraft; source: Source }
+  | { type: "accept_report"; escalationId: string; judgement: Judgement };
+
+/** Whether the actor's role may give the command at all is checked before it gets here. */
+export type Command = (AgentCommand | PersonCommand | SystemCommand) & { actor: Actor };

@@ -1,0 +1,89 @@
+import { acceptReport } from "../escalation/accept-report";
+import { claimEscalation, releaseEscalation } from "../escalation/claim";
+import { askQuestion, noticeSilence } from "../escalation/open";
+import { resolveEscalation } from "../escalation/resolve";
+import { approvePatch, rejectPatch } from "../patch/approval";
+import { acceptDraft, redraftPatch, refreshPatch, requestOverride } from "../patch/override";
+import { revisePlan } from "../patch/revision";
+import { changeTools } from "./change-tools";
+import type { Command } from "./commands";
+import { Decision } from "./decision";
+import type { RunEvent } from "./events";
+import { handOut } from "./hand-out";
+import { abortRun, createRun, finishRun, setPaused } from "./lifecycle";
+import { makeCall } from "./open-calls";
+import { lapseLease, recordResult } from "./record-result";
+import { settle } from "./settle";
+import type { Run } from "./state";
+
+/**
+ * The events that a command causes; none if it changes nothing. Throws a `Refusal` if it is turned down, and
+ * `NotLoaded` if it needs more of the run than it was given.
+ */
+export function decide(run: Run, command: Command, now: Date): RunEvent[] {
+  const decision = new Decision(run, command.actor, now);
+  carryOut(decision, command);
+  settle(decision);
+  if (command.type === "report" && command.max !== undefined) handOut(decision, command.max);
+  return decision.events;
+}
+
+function carryOut(decision: Decision, command: Command): void {
+  switch (command.type) {
+    case "create":
+      return createRun(decision, command.plan);
+    case "hand_out":
+      return handOut(decision, command.max);
+    case "report":
+      return recordResult(decision, command.attemptId, command.result);
+    case "call":
+      return makeCall(decision, command.request, command.maxSteps);
+    case "revise":
+      return revisePlan(decision, command.operations, command.maxSteps);
+    case "add_context": {
+      const { messages } = command;
+      return decision.emit({ type: "run.context_added", data: { count: messages.length }, content: { messages } });
+    }
+    case "change_tools":
+      return changeTools(decision, command.tools);
+    case "ask":
+      return askQuestion(decision, command.question, command.answerSchema);
+    case "finish":
+      return finishRun(decision, command.output);
+    case "pause":
+    case "resume":
+      return setPaused(decision, command.type === "pause", command.note);
+    case "abort":
+      return abortRun(decision, command.note);
+    case "claim":
+      return claimEscalation(decision, command.escalationId);
+    case "release":
+      return releaseEscalation(decision, command.escalationId);
+    case "resolve":
+      return resolveEscalation(decision, command.escalationId, command.choice, command.policy);
+    case "override":
+      return requestOverride(decision, command.override, command.drafter, command.maxSteps);
+    case "clarify":
+      return redraftPatch(decision, command.patchId, command.answer);
+    case "refresh":
+      return refreshPatch(decision, command.patchId);
+    case "approve":
+      return approvePatch(decision, command.patchId, command.approval);
+    case "reject":
+      return rejectPatch(decision, command.patchId, command.note);
+    case "lapse_lease":
+      return lapseLease(decision, command.attemptId);
+    case "notice_silence":
+      return noticeSilence(decision, command.cutoff);
+    case "record_try": {
+      const { modelTry, patchId: patch_id = null, escalationId: escalation_id = null } = command;
+      const { prompt_hash, number, errors } = modelTry;
+      const data = { patch_id, escalation_id, prompt_hash, number, valid: errors.length === 0 };
+      return decision.emit({ type: "model.tried", data, content: modelTry });
+    }
+    case "accept_draft":
+      return acceptDraft(decision, command.patchId, command.round, command.draft, command.source);
+    case "accept_report":
+      return acceptReport(decision, command.escalationId, command.judgement);
+  }
+}

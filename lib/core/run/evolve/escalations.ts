@@ -1,0 +1,62 @@
+import type { Escalation } from "../../escalation/escalation";
+import { find, get } from "../lookup";
+import type { Run } from "../state";
+import { forgetFailures } from "./attempts";
+import type { Handlers } from "./handlers";
+import { changeStep } from "./steps";
+
+export const escalationHandlers: Handlers<"escalation."> = {
+  "escalation.opened": (run, { data, content, at }) => {
+    const { escalation_id: id, step_id, reason, step_status, patch_id } = data;
+    run.escalations.set(id, {
+      id,
+      step_id,
+      reason,
+      patch_id,
+      urgency: data.urgency,
+      allowed_actions: data.allowed_actions,
+      digest: data.digest,
+      needs_reviewer: data.needs_reviewer,
+      ...content,
+      status: "open",
+      source: "rules",
+      answer: null,
+      claimed_by: null,
+      created_at: at,
+      resolution: null,
+    });
+    run.head.open_escalations++;
+    if (step_id !== null && step_status !== null) {
+      changeStep(run, step_id, { status: step_status, escalation_id: id });
+      if (step_status === "failed") forgetFailures(run, step_id);
+    } else {
+      run.head.run_escalations = [...run.head.run_escalations, { id, reason }];
+    }
+    if (patch_id !== null) run.patches.set(patch_id, { ...get(run, "patches", patch_id), escalation_id: id });
+  },
+  "escalation.claimed": (run, { data, actor }) => {
+    changeEscalation(run, data.escalation_id, { status: "claimed", claimed_by: actor });
+  },
+  "escalation.released": (run, { data }) => {
+    changeEscalation(run, data.escalation_id, { status: "open", claimed_by: null });
+  },
+  "escalation.reported": (run, { data: { escalation_id: id, urgency }, content }) => {
+    const report = { ...get(run, "escalations", id).report, ...content.judgement, urgency };
+    changeEscalation(run, id, { report, urgency, source: "model" });
+  },
+  "escalation.resolved": (run, { data, content, actor, at }) => {
+    const { escalation_id: id, action, patch_id } = data;
+    const resolution = { action, by: actor, at, note: content.note, patch_id };
+    changeEscalation(run, id, { status: "resolved", resolution, answer: content.answer ?? null });
+    run.head.open_escalations--;
+    run.head.run_escalations = run.head.run_escalations.filter((other) => other.id !== id);
+    const step = data.step_id === null ? undefined : find(run, "steps", data.step_id);
+    if (step?.escalation_id !== id) return;
+    const status = step.status === "awaiting_approval" ? "pending" : step.status;
+    changeStep(run, step.definition.id, { status, escalation_id: null });
+  },
+};
+
+export function changeEscalation(run: Run, id: string, fields: Partial<Escalation>): void {
+  run.escalations.set(id, { ...get(run, "escalations", id), ...fields });
+}

@@ -1,0 +1,157 @@
+import type { Patch } from "../../patch/patch";
+import type { RunEvent, StepEdit } from "../events";
+import { allSteps, get } from "../lookup";
+import type { Run, Step } from "../state";
+import { changeEscalation } from "./escalations";
+import type { Handlers } from "./handlers";
+import { addStep, changeStep, reindex, releaseHold } from "./steps";
+
+export const patchHandlers: Handlers<"patch." | "model."> = {
+  "patch.requested": (run, { data: { patch_id: id, ...request }, content, actor, at }) => {
+    run.patches.set(id, {
+      id,
+      ...request,
+      ...content,
+      status: "drafting",
+      authors: [actor],
+      round: 1,
+      question: null,
+      clarifications: [],
+      tries: [],
+      problem: null,
+      override_summary: null,
+      patch_operations: [],
+      assessment: null,
+      created_at: at,
+      decision: null,
+    });
+    run.head.open_patch_ids = [...run.head.open_patch_ids, id];
+    if (request.origin === "override") Object.assign(run.head, { override_id: id, held: true });
+    if (request.escalation_id !== null) changeEscalation(run, request.escalation_id, { patch_id: id });
+  },
+  "patch.questioned": (run, { data, content }) => {
+    changePatch(run, data.patch_id, { status: "needs_clarification", source: data.source, ...content });
+  },
+  "patch.clarified": (run, { data, content: { answer }, actor, at }) => {
+    const { authors, clarifications, question, round } = get(run, "patches", data.patch_id);
+    changePatch(run, data.patch_id, { status: "drafting", round: round + 1, question: null, problem: null });
+    run.head.held = true;
+    if (answer === null) return;
+    changePatch(run, data.patch_id, {
+      clarifications: [...clarifications, { question, answer, by: actor, at }],
+      authors: authors.some((author) => author.id === actor.id) ? authors : [...authors, actor],
+    });
+  },
+  "patch.proposed": (run, { data: { patch_id: id, source }, content: { summary, operations, assessment } }) => {
+    const proposal = { override_summary: summary, patch_operations: operations, assessment };
+    changePatch(run, id, { status: "proposed", source, problem: null, ...proposal });
+    if (run.head.override_id === id) run.head.held = false;
+    releaseHold(run, id);
+    for (const stepId of impactOf(run, id)) hold(run, stepId, id);
+  },
+  "patch.failed": (run, { data, content }) => {
+    changePatch(run, data.patch_id, { status: "failed", ...content });
+  },
+  "patch.went_stale": (run, { data, content }) => {
+    changePatch(run, data.patch_id, { status: "stale", ...content });
+  },
+  "patch.approved": (run, { data, content, actor, at }) => {
+    changePatch(run, data.patch_id, { decision: { by: actor, at, ...content } });
+  },
+  "patch.applied": (run, event) => {
+    closePatch(run, event.data.patch_id, { status: "applied" });
+    applyEdits(run, event);
+  },
+  "patch.rejected": (run, { data, content, actor, at }) => {
+    closePatch(run, data.patch_id, { status: "rejected", decision: { by: actor, at, ...content } });
+    const { origin, escalation_id } = get(run, "patches", data.patch_id);
+    if (origin === "action" && escalation_id !== null) changeEscalation(run, escalation_id, { patch_id: null });
+  },
+  "model.tried": (run, { data: { patch_id }, content: { input, ...modelTry } }) => {
+    if (patch_id !== null) changePatch(run, patch_id, { tries: [...get(run, "patches", patch_id).tries, modelTry] });
+  },
+};
+
+function changePatch(run: Run, id: string, fields: Partial<Patch>): void {
+  run.patches.set(id, { ...get(run, "patches", id), ...fields });
+}
+
+function closePatch(run: Run, id: string, fields: Partial<Patch>): void {
+  changePatch(run, id, fields);
+  run.head.open_patch_ids = run.head.open_patch_ids.filter((other) => other !== id);
+  if (run.head.override_id === id) Object.assign(run.head, { override_id: null, held: false });
+  releaseHold(run, id);
+}
+
+/** The steps of the patch's diff that are in the plan now. */
+function impactOf(run: Run, patchId: string): string[] {
+  const changes = get(run, "patches", patchId).assessment?.diff.steps ?? [];
+  return changes.map((change) => change.step_id).filter((id) => run.steps.has(id));
+}
+
+function hold(run: Run, stepId: string, holderId: string): void {
+  const { holds } = get(run, "steps", stepId);
+  if (!holds.includes(holderId)) changeStep(run, stepId, { holds: [...holds, holderId] });
+}
+
+function applyEdits(run: Run, { data, content }: RunEvent<"patch.applied">): void {
+  const finishingBefore = attemptsLeftToFinish(run);
+  for (const id of content.removed) run.steps.delete(id);
+  for (const edit of content.edits) {
+    const { id } = edit.definition;
+    if (!run.steps.has(id)) addStep(run, edit.definition);
+    run.steps.set(id, edited(get(run, "steps", id), edit, run.head.seq));
+  }
+  reindex(run);
+
+  const finishing = attemptsLeftToFinish(run);
+  for (const attemptId of finishingBefore.keys()) if (!finishing.has(attemptId)) releaseHold(run, attemptId);
+  const impact = new Set(impactOf(run, data.patch_id));
+  for (const [attemptId, ownStepId] of finishing) {
+    if (impact.has(ownStepId)) for (const stepId of impact) if (stepId !== ownStepId) hold(run, stepId, attemptId);
+  }
+
+  run.head.plan_version = data.plan_version;
+  run.brief = {
+    ...run.brief,
+    goal: content.goal ?? run.brief.goal,
+    constraints: content.constraints ?? run.brief.constraints,
+    vetoed_tools: [...new Set([...run.brief.vetoed_tools, ...content.vetoed_tools])],
+  };
+}
+
+/** The step of each such attempt. */
+function attemptsLeftToFinish(run: Run): Map<string, string> {
+  const pairs = allSteps(run).flatMap(({ superseded, definition }) =>
+    superseded ? [[superseded.attempt_id, definition.id] as const] : [],
+  );
+  return new Map(pairs);
+}
+
+function edited(step: Step, edit: StepEdit, seq: number): Step {
+  const { definition, status } = edit;
+  const keptBranch = definition.branches?.find((branch) => branch === step.live_branch) ?? definition.branches?.[0];
+  const common: Step = {
+    ...step,
+    definition,
+    status,
+    by_person: step.by_person || edit.by_person,
+    live_branch: edit.live_branch ?? keptBranch ?? null,
+    ...(edit.new_call && { epoch: seq }),
+  };
+  if (edit.after_attempt) {
+    const superseded = { attempt_id: step.attempt_ids.at(-1) ?? "", then: edit.after_attempt };
+    return { ...common, superseded, failure_ids: [] };
+  }
+  if (status === "failed") return common;
+  return {
+    ...common,
+    output:
+      edit.output === undefined ? (status === "pending" || status === "skipped" ? null : step.output) : edit.output,
+    error: status === "skipped" || status === "abandoned" ? step.error : null,
+    outcome_unknown: step.outcome_unknown && status !== "succeeded",
+    failure_ids: [],
+    retry_at: null,
+    superseded: null,
+  };
+}

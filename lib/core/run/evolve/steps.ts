@@ -1,0 +1,81 @@
+import { graphOf, sortSteps } from "../../plan/graph";
+import type { StepDefinition } from "../../plan/step";
+import { allSteps, get, need } from "../lookup";
+import { isFinished, isReady, isSettled, type Head, type Run, type Step } from "../state";
+
+export function addStep(run: Run, definition: StepDefinition, fields: Partial<Step> = {}): void {
+  const step: Step = {
+    definition,
+    position: run.head.next_position++,
+    status: "pending",
+    output: null,
+    error: null,
+    attempt_ids: [],
+    failure_ids: [],
+    outcome_unknown: false,
+    retry_at: null,
+    epoch: run.head.seq,
+    approved_digest: null,
+    escalation_id: null,
+    holds: [],
+    superseded: null,
+    by_person: false,
+    live_branch: definition.branches?.[0] ?? null,
+    tally_id: null,
+    unmet: 0,
+    dependants: [],
+    ...fields,
+  };
+  run.steps.set(definition.id, step);
+  countStep(run.head, step, 1);
+}
+
+/** Changes a step, and keeps the run's counters and its dependants' `unmet` true. */
+export function changeStep(run: Run, id: string, fields: Partial<Step>): void {
+  const flipped: Step[] = [];
+  const replace = (before: Step, after: Step): void => {
+    run.steps.set(after.definition.id, after);
+    countStep(run.head, before, -1);
+    countStep(run.head, after, 1);
+    if (isSettled(before) !== isSettled(after)) flipped.push(after);
+  };
+  const before = get(run, "steps", id);
+  replace(before, { ...before, ...fields });
+  for (const step of flipped) {
+    need(run, "steps", step.dependants);
+    for (const dependantId of step.dependants) {
+      const dependant = get(run, "steps", dependantId);
+      replace(dependant, { ...dependant, unmet: dependant.unmet + (isSettled(step) ? -1 : 1) });
+    }
+  }
+  if (before.superseded && fields.superseded === null) releaseHold(run, before.superseded.attempt_id);
+}
+
+export function releaseHold(run: Run, holderId: string): void {
+  for (const { definition, holds } of allSteps(run)) {
+    if (holds.includes(holderId)) changeStep(run, definition.id, { holds: holds.filter((id) => id !== holderId) });
+  }
+}
+
+/** Works out every step's neighbours and the counters afresh, after the plan itself has changed. */
+export function reindex(run: Run): void {
+  const definitions = allSteps(run).map((step) => step.definition);
+  const graph = graphOf(definitions, run.head.open);
+  run.head.counts = { steps: 0, unfinished: 0, active: 0, ready: 0 };
+  for (const id of sortSteps(graph).order) {
+    let step = get(run, "steps", id);
+    const dependants = graph.dependants.get(id) ?? [];
+    const unmet = graph.dependencies.get(id)?.filter((needed) => !isSettled(get(run, "steps", needed))).length ?? 0;
+    if (unmet !== step.unmet || dependants.join("\n") !== step.dependants.join("\n")) {
+      run.steps.set(id, (step = { ...step, unmet, dependants }));
+    }
+    countStep(run.head, step, 1);
+  }
+}
+
+function countStep({ counts }: Head, step: Step, sign: 1 | -1): void {
+  counts.steps += sign;
+  if (!isFinished(step.status)) counts.unfinished += sign;
+  if (step.status === "running" || step.status === "checking") counts.active += sign;
+  if (isReady(step)) counts.ready += sign;
+}

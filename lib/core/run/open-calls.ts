@@ -1,0 +1,92 @@
+import type { StepDefinition } from "../plan/step";
+import { stepFaults, tooManySteps } from "../plan/validate";
+import { invalid, Refusal } from "../refusal";
+import type { Decision } from "./decision";
+import type { CallAnswer, Task } from "./directive";
+import { startAttempt } from "./hand-out";
+import { find, get, need } from "./lookup";
+import { callableTools } from "./prepare-call";
+import { handsOut, isReady, type Run, type Step } from "./state";
+import { argsTallyId, callTallyId } from "./tallies";
+
+export type CallRequest = Omit<StepDefinition, "id" | "depends_on"> & { call_id: string; tool: string };
+
+/** Takes a call of an open run, new or repeated, and starts it if it may run. */
+export function makeCall(decision: Decision, request: CallRequest, maxSteps: number): void {
+  const { run } = decision;
+  if (!run.head.open) {
+    throw new Refusal(
+      "conflict",
+      "not_an_open_run",
+      "Only a run created with `open: true` takes calls; ask for `next`",
+    );
+  }
+  const known = stepOfCall(run, request);
+  if (run.head.ended?.status === "aborted" || (run.head.ended && known)) return;
+  decision.refuseIfEnded();
+  const { id, tool = "" } = (known ?? admit(decision, request, maxSteps)).definition;
+  const { status, escalation_id, outcome_unknown } = get(run, "steps", id);
+  if (status === "failed" && escalation_id === null && !outcome_unknown) {
+    decision.emit({ type: "call.repeated", data: { step_id: id, tool } });
+  }
+  const step = get(run, "steps", id);
+  if (isReady(step) && handsOut(run.head)) startAttempt(decision, step);
+}
+
+function admit(decision: Decision, request: CallRequest, maxSteps: number): Step {
+  const { run } = decision;
+  const { call_id, ...fields } = request;
+  const { tool, args } = request;
+  const twin = stepOfTally(run, argsTallyId(tool, args));
+  // A new id must not get a call past a person's rejection, or past a failure that they were called about.
+  if (twin && (twin.status === "skipped" || (twin.escalation_id !== null && twin.status !== "awaiting_approval"))) {
+    decision.emit({ type: "call.joined", data: { call_id, tool, step_id: twin.definition.id }, content: { args } });
+    return twin;
+  }
+  const faults = stepFaults({ id: call_id, depends_on: [], ...fields }, callableTools(run, tool), "", true);
+  if (faults.length > 0) throw invalid("invalid_call", faults);
+  if (run.head.counts.steps >= maxSteps) throw tooManySteps(maxSteps, "");
+
+  // Model endpoints reuse call ids for different calls.
+  let id = call_id;
+  for (let suffix = run.head.seq; find(run, "steps", id); suffix++) id = `${call_id}~${suffix}`;
+  const step = { id, depends_on: [], ...fields };
+  decision.emit({ type: "call.made", data: { call_id, tool, step_id: id }, content: { step } });
+  return get(run, "steps", id);
+}
+
+function stepOfCall(run: Run, { call_id, tool, args }: CallRequest): Step | undefined {
+  const tallyId = callTallyId(call_id, tool, args);
+  need(run, "tallies", [tallyId, argsTallyId(tool, args)]);
+  return stepOfTally(run, tallyId);
+}
+
+function stepOfTally(run: Run, tallyId: string): Step | undefined {
+  const stepId = find(run, "tallies", tallyId)?.step_id ?? null;
+  return stepId === null ? undefined : find(run, "steps", stepId);
+}
+
+/** What the agent is told about a call, given the run after `makeCall` and the task that it started, if any. */
+export function answerCall(run: Run, request: CallRequest, task: Task | undefined): CallAnswer {
+  const step = stepOfCall(run, request);
+  const { guidance } = run.brief;
+  const common = { step_id: step?.definition.id ?? null, guidance };
+  if (task) return { action: "execute", task, ...common };
+  if (step?.status === "succeeded") return { action: "result", output: step.output, ...common };
+  if (run.head.ended) {
+    const reason = run.head.ended.status === "aborted" ? "A person aborted the run." : "The run has finished.";
+    return { action: "rejected", reason, ...common };
+  }
+  if (step?.status === "skipped") {
+    const words = guidance.filter((told) => told.step_id === common.step_id).map((told) => told.text);
+    return {
+      action: "rejected",
+      reason: ["A person rejected this call. Do not repeat it.", ...words].join(" "),
+      ...common,
+    };
+  }
+  if (step?.status === "failed" && step.escalation_id === null && step.error) {
+    return { action: "result", error: step.error, ...common };
+  }
+  return { action: "wait", ...common };
+}

@@ -1,0 +1,148 @@
+import type { Escalation, Reason } from "../escalation/escalation";
+import type { Json } from "../json";
+import type { Patch } from "../patch/patch";
+import type { Plan } from "../plan/plan";
+import type { StepDefinition, StepStatus } from "../plan/step";
+import type { Tool } from "../plan/tool";
+import type { Attempt, AttemptError } from "./attempt";
+import type { Guidance, RunStatus } from "./directive";
+
+/** What changes with nearly every command. It is small, and enough to tell the run's status. */
+export interface Head {
+  id: string;
+  /** Of the newest event. */
+  seq: number;
+  open: boolean;
+  paused: boolean;
+  ended: { status: "succeeded" | "aborted"; at: string } | null;
+  plan_version: number;
+  next_position: number;
+  counts: { steps: number; unfinished: number; active: number; ready: number };
+  open_escalations: number;
+  /** The open escalations that hold no step. */
+  run_escalations: { id: string; reason: Reason }[];
+  open_patch_ids: string[];
+  override_id: string | null;
+  /** An override has no proposal yet, so nothing at all is handed out. */
+  held: boolean;
+  /** Attempts that the agent was asked to stop, and that have not ended. */
+  interrupts: string[];
+  idle_since: string | null;
+}
+
+export interface Brief extends Pick<Plan, "goal" | "risk_level" | "constraints" | "labels" | "max_backtracks"> {
+  agent: { id: string; name: string };
+  external_id: string | null;
+  parent_run_id: string | null;
+  created_at: string;
+  guidance: Guidance[];
+  vetoed_tools: string[];
+  output: Json;
+}
+
+export interface Catalog {
+  present: Tool[];
+  /** Tools that the agent withdrew. They are kept, so that none comes back weaker. */
+  former: Tool[];
+}
+
+export interface Step {
+  definition: StepDefinition;
+  position: number;
+  status: StepStatus;
+  output: Json;
+  error: AttemptError | null;
+  attempt_ids: string[];
+  /** The failures that count against the present retry budget. */
+  failure_ids: string[];
+  outcome_unknown: boolean;
+  retry_at: string | null;
+  /** The `seq` at which it became the call that it is. Idempotency keys and approvals are bound to it. */
+  epoch: number;
+  approved_digest: string | null;
+  escalation_id: string | null;
+  /** Ids of the proposed patches, and of the attempts left to finish, that it must wait for. */
+  holds: string[];
+  /** A patch changed the step under this attempt, which was left to finish. */
+  superseded: { attempt_id: string; then: "pending" | "skipped" } | null;
+  by_person: boolean;
+  live_branch: string | null;
+  /** In an open run: the tally of its tool and arguments, as the agent sent them. */
+  tally_id: string | null;
+  /** How many of its dependencies are not settled. */
+  unmet: number;
+  dependants: string[];
+}
+
+export interface AttemptState extends Attempt {
+  result_digest: string | null;
+}
+
+/** What an open run remembers of one call, of one tool with the same arguments, or of one tool. */
+export interface Tally {
+  step_id: string | null;
+  failure_ids: string[];
+}
+
+export interface Records {
+  steps: Step;
+  attempts: AttemptState;
+  escalations: Escalation;
+  patches: Patch;
+  tallies: Tally;
+}
+export type Collection = keyof Records;
+export const COLLECTIONS = ["steps", "attempts", "escalations", "patches", "tallies"] as const satisfies Collection[];
+
+/** A run, or the part of one that a command needs. Records are never changed in place, only replaced. */
+export type Run = { [C in Collection]: Map<string, Records[C]> } & {
+  head: Head;
+  brief: Brief;
+  catalog: Catalog;
+  /** Null if all of the run is here. Otherwise: whether all steps are, and which records were sought in vain. */
+  part: { plan: boolean; absent: ReadonlySet<string> } | null;
+};
+
+export function isFinished(status: StepStatus): boolean {
+  return status === "succeeded" || status === "skipped" || isOffBranch(status);
+}
+
+export function isOffBranch(status: StepStatus): boolean {
+  return status === "dormant" || status === "abandoned";
+}
+
+/** Whether its dependants may go on. A step that was skipped early still passes on the wait for what came before it. */
+export function isSettled(step: Step): boolean {
+  return isOffBranch(step.status) || (isFinished(step.status) && step.unmet === 0);
+}
+
+/** Whether it can be handed out, once any backoff is over. */
+export function isReady(step: Step): boolean {
+  return step.status === "pending" && step.unmet === 0 && step.holds.length === 0;
+}
+
+export function handsOut(head: Head): boolean {
+  return !head.ended && !head.paused && !head.held;
+}
+
+export function statusOf(head: Head): RunStatus {
+  if (head.ended) return head.ended.status;
+  if (head.paused) return "paused";
+  if (head.counts.active > 0 || (head.counts.ready > 0 && !head.held)) return "running";
+  const betweenCalls = head.open && head.open_escalations === 0 && head.open_patch_ids.length === 0;
+  return betweenCalls ? "running" : "waiting";
+}
+
+const toolMaps = new WeakMap<Catalog, ReadonlyMap<string, Tool>>();
+
+export function toolsOf({ catalog }: Pick<Run, "catalog">): ReadonlyMap<string, Tool> {
+  let tools = toolMaps.get(catalog);
+  if (!tools) toolMaps.set(catalog, (tools = new Map(catalog.present.map((tool) => [tool.name, tool]))));
+  return tools;
+}
+
+/** The tool as it was last declared. One that never was has the defaults. */
+export function toolNamed(run: Pick<Run, "catalog">, name: string): Tool {
+  const declared = toolsOf(run).get(name) ?? run.catalog.former.find((tool) => tool.name === name);
+  return declared ?? { name, effect: "write", idempotent: false };
+}
