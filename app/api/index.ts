@@ -1,0 +1,14 @@
+import type { RouteTable } from "../../lib/server/http/api";
+import type { Route } from "../../lib/server/http/route";
+import { accessRoutes } from "./access";
+import { signInRoutes } from "./sign-in";
+import { openApiRoute, systemRoutes } from "./system";
+
+const V1 = "/api/v1";
+
+const routes: Route[] = [...systemRoutes, ...accessRoutes];
+
+export const routeTable: RouteTable = {
+  [V1]: [...routes, openApiRoute(V1, routes)],
+  "/api/auth": signInRoutes,
+};

@@ -1,0 +1,55 @@
+import canonicalize from "canonicalize";
+import { sha256 } from "../hash";
+import { stringifyJson, type JsonObject } from "../json";
+import type { AuditEvent, NewEvent } from "./event";
+
+/** The newest event of a stream. */
+export interface Head {
+  seq: number;
+  hash: string;
+}
+
+/** `content` is JSON text. `salt` is 32 hex digits, and keeps erased content from being guessed from its hash. */
+export interface AuditBlob {
+  stream: string;
+  hash: string;
+  salt: string;
+  content: string;
+}
+
+/** The SHA-256 of the RFC 8785 form of an event's other seven fields. */
+export function hashEvent({ stream, seq, at, actor, type, data, prev_hash }: Omit<AuditEvent, "hash">): string {
+  return sha256(canonicalize({ stream, seq, at, actor, type, data, prev_hash }) ?? "");
+}
+
+export function hashBlob({ salt, content }: Pick<AuditBlob, "salt" | "content">): string {
+  return sha256(salt + content);
+}
+
+export function chain(
+  stream: string,
+  head: Head | null,
+  newEvents: readonly NewEvent[],
+  newSalt: () => string,
+): { events: AuditEvent[]; blobs: AuditBlob[] } {
+  const events: AuditEvent[] = [];
+  const blobs: AuditBlob[] = [];
+  for (const { at, actor, type, data, content } of newEvents) {
+    const salted = content && { salt: newSalt(), content: stringifyJson(content) };
+    const blob = salted && { stream, hash: hashBlob(salted), ...salted };
+    const previous = events.at(-1) ?? head;
+    // Only what the table stores is hashed: these four fields of the actor, and a time in milliseconds.
+    const event = {
+      stream,
+      seq: (previous?.seq ?? 0) + 1,
+      at: new Date(at).toISOString(),
+      actor: { type: actor.type, id: actor.id, name: actor.name, role: actor.role },
+      type,
+      data: (blob ? { ...data, content_hash: blob.hash } : data) as JsonObject,
+      prev_hash: previous?.hash ?? null,
+    };
+    events.push({ ...event, hash: hashEvent(event) });
+    if (blob) blobs.push(blob);
+  }
+  return { events, blobs };
+}

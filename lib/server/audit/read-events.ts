@@ -1,0 +1,62 @@
+import type { AuditFilters } from "../../contract/audit";
+import type { AuditBlob } from "../../core/audit/chain";
+import type { AuditEvent } from "../../core/audit/event";
+import { parseJson, type Json } from "../../core/json";
+import type { Queryable } from "../database/database";
+import { selectEvents, toEvent, type EventRow } from "./event-rows";
+import { conditionsOf } from "./filters";
+
+const PAGE_SIZE = 500;
+
+export interface Entry {
+  event: AuditEvent;
+  blob: AuditBlob | null;
+}
+
+/**
+ * Reads stream by stream, with no transaction, up to the newest event at the start. In this order a write that
+ * commits meanwhile can only lengthen a stream, and never leaves a gap in what was read.
+ */
+export async function* readEvents(
+  db: Queryable,
+  filters: Partial<AuditFilters>,
+  withBlobs: boolean,
+): AsyncGenerator<Entry> {
+  const [newest] = await db.query<{ position: number }>(
+    "SELECT coalesce(max(position), 0)::float8 AS position FROM audit_event",
+  );
+  let rows: EventRow[] = [];
+  do {
+    const { sql, params } = conditionsOf(filters).add("event.position::float8 <= ?::float8", newest?.position);
+    const last = rows.at(-1);
+    const after = last
+      ? `(event.stream, event.seq) > ($${params.push(last.stream)}, $${params.push(last.seq)}::int)`
+      : "true";
+    rows = await db.query<EventRow>(
+      `${selectEvents(withBlobs)} WHERE ${sql} AND ${after} ORDER BY event.stream, event.seq LIMIT ${PAGE_SIZE}`,
+      params,
+    );
+    for (const row of rows) {
+      const event = toEvent(row);
+      yield { event, blob: await blobOf(db, event, row) };
+    }
+  } while (rows.length === PAGE_SIZE);
+}
+
+/** A stream's events in order, each with its content, for replay. */
+export async function* readStream(db: Queryable, stream: string): AsyncGenerator<AuditEvent & { content?: Json }> {
+  for await (const { event, blob } of readEvents(db, { run_id: stream }, true)) {
+    yield blob ? { ...event, content: parseJson(blob.content) } : event;
+  }
+}
+
+export async function readBlob(db: Queryable, stream: string, hash: string): Promise<AuditBlob | null> {
+  return db.prisma.auditBlob.findFirst({ where: { stream, hash } });
+}
+
+async function blobOf(db: Queryable, { stream, data }: AuditEvent, row: EventRow): Promise<AuditBlob | null> {
+  const hash = data.content_hash;
+  if (typeof hash !== "string" || typeof row.salt !== "string") return null;
+  if (typeof row.small_content !== "string") return readBlob(db, stream, hash);
+  return { stream, hash, salt: row.salt, content: row.small_content };
+}

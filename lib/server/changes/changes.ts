@@ -1,0 +1,85 @@
+import { randomUUID } from "node:crypto";
+import type { Logger } from "pino";
+import type { Driver } from "../database/driver";
+import { Watch } from "./watch";
+
+const CHANNEL = "signalbox_changes";
+const BATCH_MS = 10;
+/** A notification holds under 8,000 bytes. */
+const IDS_PER_MESSAGE = 100;
+
+/** Null says that any run may have changed. */
+type Listener = (runId: string | null) => void;
+
+/** Wake-ups within this process and between replicas. They are hints: whoever is woken reads the database. */
+export interface Changes {
+  /** Call it after the commit: `tx.afterCommit(() => changes.announce(runId))`. */
+  announce(runId: string): void;
+  /** Watch first, then read, wait and read again, and no change is missed. Close the watch afterwards. */
+  watch(runId: string): Watch;
+  /** Returns the function that unsubscribes. */
+  subscribe(listener: Listener): () => void;
+  stop(): Promise<void>;
+}
+
+export async function startChanges(driver: Driver, log: Logger): Promise<Changes> {
+  const sender = randomUUID();
+  const watches = new Map<string, Set<Watch>>();
+  const listeners = new Set<Listener>();
+  const unsent = new Set<string>();
+  const stopping = new AbortController();
+  let timer: NodeJS.Timeout | undefined;
+
+  function deliver(runId: string | null): void {
+    const groups = runId === null ? watches.values() : [watches.get(runId) ?? []];
+    for (const group of groups) for (const watch of group) watch.wake();
+    for (const listener of listeners) listener(runId);
+  }
+
+  async function send(): Promise<void> {
+    clearTimeout(timer);
+    timer = undefined;
+    const runIds = [...unsent];
+    unsent.clear();
+    try {
+      while (runIds.length > 0) {
+        const message = [sender, ...runIds.splice(0, IDS_PER_MESSAGE)].join(" ");
+        await driver.execute("SELECT pg_notify($1, $2)", [CHANNEL, message]);
+      }
+    } catch (error) {
+      log.warn(`Other replicas were not told of a change: ${String(error)}`);
+    }
+  }
+
+  function receive(message: string): void {
+    const [from, ...runIds] = message.split(" ");
+    if (from !== sender) runIds.forEach(deliver);
+  }
+
+  await driver.listen(CHANNEL, receive, () => deliver(null));
+
+  return {
+    announce(runId) {
+      deliver(runId);
+      unsent.add(runId);
+      timer ??= setTimeout(() => void send(), BATCH_MS);
+    },
+    watch(runId) {
+      const group = watches.get(runId) ?? new Set();
+      const watch = new Watch(stopping.signal, () => {
+        if (group.delete(watch) && group.size === 0) watches.delete(runId);
+      });
+      watches.set(runId, group.add(watch));
+      return watch;
+    },
+    subscribe(listener) {
+      listeners.add(listener);
+      return () => listeners.delete(listener);
+    },
+    async stop() {
+      stopping.abort();
+      deliver(null);
+      await send();
+    },
+  };
+}

@@ -1,0 +1,101 @@
+import { Hono } from "hono";
+import type { z } from "zod";
+import type { Actor, Role } from "../../core/actor";
+import { name } from "../../core/fields";
+import type { Json } from "../../core/json";
+import { faultsFromZod, invalid, Refusal, type Fault } from "../../core/refusal";
+import { authenticate } from "../access/authenticate";
+import { requireSameOrigin } from "../access/same-origin";
+import { isBadValue, isConnectionLost } from "../database/failures";
+import type { Services } from "../services";
+import { answerOnce } from "./idempotency";
+import { readBody } from "./read-body";
+import { jsonResponse, problemResponse, refusalResponse } from "./responses";
+import { toAnswer, type Context, type PublicContext, type Route } from "./route";
+
+/** Routes by the path that they are mounted under. */
+export type RouteTable = Record<string, Route[]>;
+export type Api = (request: Request, signal: AbortSignal) => Promise<Response>;
+
+/** `ownerToken` admits the command line, as an admin. */
+export function createApi(table: RouteTable, services: Services, ownerToken: string): Api {
+  const app = new Hono<{ Bindings: { signal: AbortSignal } }>();
+
+  async function admit({ roles }: Route, request: Request): Promise<Actor | null> {
+    if (roles === "public") {
+      requireSameOrigin(request, services.settings);
+      return null;
+    }
+    const actor = await authenticate(request, services, ownerToken);
+    if (roles.includes(actor.role as Role)) return actor;
+    const message = `The role ${actor.role} may not do this. It takes one of: ${roles.join(", ")}.`;
+    throw new Refusal("forbidden", "forbidden", message);
+  }
+
+  for (const [base, routes] of Object.entries(table)) {
+    for (const route of routes) {
+      app.on(route.method, base + route.path.replaceAll(/\{(\w+)\}/g, ":$1"), async ({ req, env }) => {
+        const actor = await admit(route, req.raw);
+        const result = await callRoute(route, req.raw, req.param(), actor, { ...services, signal: env.signal });
+        if (result instanceof Response) return result;
+        const { status, body } = toAnswer(route, result);
+        return jsonResponse(status, body);
+      });
+    }
+  }
+  app.notFound(({ req }) =>
+    problemResponse(404, "unknown_route", `There is no ${req.method} ${req.path}. See /api/v1/openapi.json.`),
+  );
+  app.onError((error, { req, env }) => failureResponse(error, req.raw, { ...services, signal: env.signal }));
+  return async (request, signal) => app.fetch(request, { signal });
+}
+
+async function callRoute(
+  route: Route,
+  request: Request,
+  params: Record<string, string>,
+  actor: Actor | null,
+  services: PublicContext,
+): Promise<unknown> {
+  const rawBody = route.method === "GET" ? {} : await readBody(request, services.settings.limits);
+  if (!Object.values(params).every((value) => name.safeParse(value).success)) {
+    throw new Refusal("not_found", "not_found", "Nothing has the id that this path names.");
+  }
+  const query = route.query && checked(route.query, queryOf(request), "invalid_query");
+  const body = route.body && checked(route.body, rawBody, "invalid_body", () => route.explain?.(rawBody, services));
+  if (!actor) return route.handle({ params, query, body, request, context: services });
+
+  const context: Context = { ...services, actor, commit: (work) => services.database.transaction(work) };
+  const call = { params, query, body, request, context };
+  const key = route.method === "POST" && request.headers.get("idempotency-key");
+  return key ? answerOnce(route, key, rawBody, call) : route.handle(call);
+}
+
+/** An empty parameter counts as absent, and a repeated one as a list with commas. */
+function queryOf(request: Request): Json {
+  const parameters = new URL(request.url).searchParams;
+  const entries = [...new Set(parameters.keys())].map((key) => [key, parameters.getAll(key).join()] as const);
+  return Object.fromEntries(entries.filter(([, value]) => value !== ""));
+}
+
+function checked(schema: z.ZodType, value: Json, code: string, moreFaults?: () => Fault[] | undefined): unknown {
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  throw invalid(code, [...faultsFromZod(result.error), ...(moreFaults?.() ?? [])]);
+}
+
+async function failureResponse(error: Error, request: Request, context: PublicContext): Promise<Response> {
+  const { database, log, signal } = context;
+  if (error instanceof Refusal) return refusalResponse(error);
+  if (request.method === "GET" && isBadValue(error)) {
+    return problemResponse(422, "invalid_query", "A value in the query or the cursor is out of range.");
+  }
+  if (signal.aborted) return problemResponse(503, "interrupted", "The request was cut short. Send it again.");
+  // Better Auth hides the cause of its errors, so the database is also asked.
+  if (isConnectionLost(error) || !(await database.query("SELECT 1").catch(() => false))) {
+    log.warn(`The database cannot be reached: ${error.message.trim()}`);
+    return problemResponse(503, "database_unavailable", "Signalbox cannot reach its database. Try again shortly.");
+  }
+  log.error({ err: error, method: request.method, path: new URL(request.url).pathname }, "A request failed");
+  return problemResponse(500, "internal_error", "Signalbox failed to handle the request. Its log has the cause.");
+}

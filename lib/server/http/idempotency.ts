@@ -1,0 +1,95 @@
+import { createHmac } from "node:crypto";
+import { symmetricDecrypt, symmetricEncrypt } from "better-auth/crypto";
+import { isJsonObject, parseJson, stableJson, stringifyJson, type Json } from "../../core/json";
+import { Refusal } from "../../core/refusal";
+import type { Database, Queryable } from "../database/database";
+import { answer, toAnswer, type Answer, type Context, type Route, type RouteCall } from "./route";
+
+const LONGEST_KEY = 500;
+const KEEP_DAYS = 7;
+
+/** Rolls back the request that lost a race for its key. */
+class AlreadyAnswered extends Error {}
+
+/** Runs a route's handler, unless this actor's key already has an answer. A refusal changes nothing and is not kept. */
+export async function answerOnce(
+  route: Route,
+  key: string,
+  rawBody: Json,
+  call: RouteCall & { context: Context },
+): Promise<unknown> {
+  if (key.length > LONGEST_KEY) {
+    throw new Refusal(
+      "invalid",
+      "invalid_idempotency_key",
+      `An Idempotency-Key has at most ${LONGEST_KEY} characters.`,
+    );
+  }
+  const { database, actor, settings } = call.context;
+  // Keyed for a secret request, or its hash could be used to guess a password.
+  const requestHash = createHmac("sha256", route.secret ? settings.secret : "")
+    .update(stableJson([route.path, call.params, rawBody]))
+    .digest("hex");
+  let stored = false;
+
+  async function store(db: Queryable, result: unknown): Promise<void> {
+    const { status, body } = toAnswer(route, result);
+    const text = stringifyJson(body);
+    const kept = route.secret ? await symmetricEncrypt({ key: settings.secret, data: text }) : text;
+    const inserted = await db.query(
+      `INSERT INTO stored_answer (actor_id, key, request_hash, status, body, run_id)
+       VALUES ($1, $2, $3, $4::int, $5, $6) ON CONFLICT DO NOTHING RETURNING status`,
+      [actor.id, key, requestHash, status, kept, runIdOf(route, body, call)],
+    );
+    if (inserted.length === 0) throw new AlreadyAnswered();
+  }
+
+  async function firstAnswer(): Promise<Answer<unknown> | undefined> {
+    const [first] = await database.query<{ request_hash: string; status: number; body: string }>(
+      "SELECT request_hash, status, body FROM stored_answer WHERE actor_id = $1 AND key = $2",
+      [actor.id, key],
+    );
+    if (!first) return undefined;
+    if (first.request_hash !== requestHash) {
+      const message = "This Idempotency-Key was used for a different request. Send a new key with each new request.";
+      throw new Refusal("invalid", "idempotency_key_reused", message);
+    }
+    const body = parseJson(
+      route.secret ? await symmetricDecrypt({ key: settings.secret, data: first.body }) : first.body,
+    );
+    return answer(first.status, route.replay ? await route.replay(body, call) : body);
+  }
+
+  const commit: Context["commit"] = (work, { final = () => true } = {}) =>
+    database.transaction(async (tx) => {
+      const result = await work(tx);
+      if (!stored && final(result)) {
+        await store(tx, result);
+        tx.afterCommit(() => (stored = true));
+      }
+      return result;
+    });
+
+  const earlier = await firstAnswer();
+  if (earlier) return earlier;
+  try {
+    const result = await route.handle({ ...call, context: { ...call.context, commit } });
+    if (!stored && !(result instanceof Response)) await store(database, result);
+    return result;
+  } catch (error) {
+    // The loser of a race is often refused for the very change that the winner made.
+    const winner = error instanceof AlreadyAnswered || error instanceof Refusal ? await firstAnswer() : undefined;
+    if (winner) return winner;
+    throw error;
+  }
+}
+
+function runIdOf(route: Route, body: unknown, call: RouteCall): string | null {
+  if (route.runId) return route.runId(body, call);
+  if (route.path.startsWith("/runs/{id}")) return call.params.id ?? null;
+  return isJsonObject(body) && typeof body.run_id === "string" ? body.run_id : null;
+}
+
+export async function forgetOldAnswers(database: Database): Promise<void> {
+  await database.query("DELETE FROM stored_answer WHERE created_at < now() - $1::int * interval '1 day'", [KEEP_DAYS]);
+}

@@ -1,0 +1,105 @@
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { createServer, type RequestListener, type Server, type ServerResponse } from "node:http";
+import { isIPv6, type AddressInfo } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+import { getRequestListener } from "@hono/node-server";
+import { startBackgroundWork } from "../background";
+import { closeServices, openServices, type Services } from "../services";
+import type { Settings } from "../settings";
+import { SetupError } from "../setup-error";
+import { createApi, type RouteTable } from "./api";
+import { forgetOldAnswers } from "./idempotency";
+import { problemResponse } from "./responses";
+
+const STOP_GRACE_MS = 5000;
+const HOUR_MS = 3_600_000;
+/** Longer than clients and proxies keep an idle connection, so that it is they who close it. */
+const KEEP_ALIVE_MS = 75_000;
+
+export interface RunningServer {
+  url: string;
+  services: Services;
+  ownerToken: string;
+  stop(): Promise<void>;
+}
+
+interface ServerOptions {
+  settings: Settings;
+  host: string;
+  routes: RouteTable;
+  /** Answers whatever is not under /api. */
+  pages?: RequestListener;
+}
+
+export async function startServer({ settings, host, routes, pages }: ServerOptions): Promise<RunningServer> {
+  const services = await openServices(settings);
+  const stopBackgroundWork = await startBackgroundWork(services);
+  const forget = (): Promise<void> => forgetOldAnswers(services.database).catch((error) => services.log.warn(error));
+  const forgetting = setInterval(() => void forget(), HOUR_MS);
+  await forget();
+
+  const ownerToken = randomBytes(32).toString("base64url");
+  const api = createApi(routes, services, ownerToken);
+  const underWay = new Map<ServerResponse, AbortController>();
+  const answerApi = getRequestListener(
+    (request, { outgoing }) => {
+      const controller = new AbortController();
+      underWay.set(outgoing as ServerResponse, controller);
+      outgoing.once("close", () => {
+        underWay.delete(outgoing as ServerResponse);
+        controller.abort();
+      });
+      if (!server.listening) controller.abort();
+      return api(request, controller.signal);
+    },
+    {
+      overrideGlobalObjects: false,
+      errorHandler: () => problemResponse(400, "invalid_url", "The request's address or Host header is not valid."),
+    },
+  );
+
+  const server: Server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
+    // The demo lets anyone in, so it must not answer a page whose DNS name was pointed at this machine.
+    if (settings.demo && !/^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/i.test(request.headers.host ?? "")) {
+      response.writeHead(403, { "content-type": "text/plain" }).end("The demo answers only on localhost.");
+    } else if (pages && !/^\/api([/?]|$)/.test(request.url ?? "")) pages(request, response);
+    else void answerApi(request, response);
+  });
+
+  async function stop(): Promise<void> {
+    server.close();
+    const answered = [...underWay].map(([response, controller]) => {
+      if (!response.headersSent) response.setHeader("connection", "close");
+      controller.abort();
+      return new Promise((resolve) => response.once("close", resolve));
+    });
+    await Promise.race([Promise.all(answered), sleep(STOP_GRACE_MS, undefined, { ref: false })]);
+    server.closeAllConnections();
+    clearInterval(forgetting);
+    await stopBackgroundWork();
+    await closeServices(services);
+  }
+
+  try {
+    await once(server.listen(settings.port, host), "listening");
+  } catch (error) {
+    await stop();
+    throw listenFailure(error as NodeJS.ErrnoException, host, settings.port);
+  }
+  return { url: urlOf(server.address() as AddressInfo), services, ownerToken, stop };
+}
+
+function listenFailure(cause: NodeJS.ErrnoException, host: string, port: number): SetupError {
+  return new SetupError(
+    cause.code === "EADDRINUSE"
+      ? `Port ${port} on ${host} is in use. Stop what is using it, or choose another with --port.`
+      : `Cannot listen on ${host}, port ${port} (${cause.message}).`,
+    { cause },
+  );
+}
+
+function urlOf({ address, port }: AddressInfo): string {
+  const host = ["0.0.0.0", "::"].includes(address) ? "127.0.0.1" : address;
+  return `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
+}

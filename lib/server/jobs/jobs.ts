@@ -1,0 +1,85 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import PgBoss from "pg-boss";
+import type { Logger } from "pino";
+import type { Tx } from "../database/database";
+import type { Driver } from "../database/driver";
+import { Worker } from "./worker";
+
+const POLL_MS = 2000;
+/** A running job's lease is renewed at every poll, so it lapses only when its process is gone. */
+const LEASE_S = 10;
+const STOP_GRACE_MS = 2000;
+
+export interface Jobs {
+  /** The job exists only if `tx` commits. `data` is stored as `jsonb`, so it holds ids and no free text. */
+  send(tx: Tx, queue: string, data: object): Promise<void>;
+  /** A job is run at least once: again, with backoff, if its handler throws or its process is killed. */
+  work<Data extends object>(
+    queue: string,
+    options: { concurrency: number },
+    handler: (data: Data) => Promise<void>,
+  ): Promise<void>;
+  stop(): Promise<void>;
+}
+
+export async function startJobs(driver: Driver, log: Logger): Promise<Jobs> {
+  const boss = new PgBoss({
+    db: { executeSql: async (sql, params) => ({ rows: await driver.execute(sql, params) }) },
+    schedule: false,
+  });
+  const warn = (error: unknown): void => log.warn(`The job queue could not reach the database: ${String(error)}`);
+  boss.on("error", warn);
+  await boss.start();
+
+  const workers = new Map<string, Worker>();
+  const running = (): string[] => [...workers.values()].flatMap((worker) => worker.runningIds());
+
+  async function poll(): Promise<void> {
+    if (workers.size === 0) return;
+    const ids = running();
+    // pg-boss 10 has no call that renews a lease.
+    if (ids.length > 0) {
+      await driver.execute("UPDATE pgboss.job SET started_on = now() WHERE name = ANY($1) AND id = ANY($2::uuid[])", [
+        [...workers.keys()],
+        ids,
+      ]);
+    }
+    await boss.expire();
+    for (const worker of workers.values()) worker.nudge();
+  }
+
+  let polling: Promise<void> | undefined;
+  const timer = setInterval(() => {
+    polling ??= poll()
+      .catch(warn)
+      .finally(() => (polling = undefined));
+  }, POLL_MS);
+
+  return {
+    async send(tx, queue, data) {
+      const db: PgBoss.Db = {
+        executeSql: async (sql, params: unknown[]) => ({ rows: await tx.query(sql, params.map(asParameter)) }),
+      };
+      if ((await boss.send(queue, data, { db })) === null) throw new Error(`No worker has set up the queue ${queue}`);
+      tx.afterCommit(() => workers.get(queue)?.nudge());
+    },
+    async work(queue, { concurrency }, handler) {
+      const retries = { retryLimit: 10, retryDelay: 1, retryBackoff: true };
+      await boss.createQueue(queue, { name: queue, expireInSeconds: LEASE_S, ...retries });
+      const worker = new Worker(boss, queue, concurrency, handler as (data: object) => Promise<void>, log);
+      workers.set(queue, worker);
+      worker.nudge();
+    },
+    async stop() {
+      clearInterval(timer);
+      await polling;
+      const deadline = sleep(STOP_GRACE_MS, undefined, { ref: false });
+      await Promise.all([...workers.values()].map((worker) => worker.stop(deadline).catch(warn)));
+      await boss.stop({ graceful: false });
+    },
+  };
+}
+
+function asParameter(value: unknown): unknown {
+  return typeof value === "object" && value !== null ? JSON.stringify(value) : (value ?? null);
+}

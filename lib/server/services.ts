@@ -1,0 +1,36 @@
+import pino, { type Logger } from "pino";
+import { createSessions, type Sessions } from "./access/sessions";
+import { startChanges, type Changes } from "./changes/changes";
+import { createDatabase, type Database } from "./database/database";
+import { openDriver } from "./database/open-driver";
+import { startJobs, type Jobs } from "./jobs/jobs";
+import type { Settings } from "./settings";
+
+export interface Services {
+  settings: Settings;
+  database: Database;
+  jobs: Jobs;
+  changes: Changes;
+  sessions: Sessions;
+  log: Logger;
+}
+
+export async function openServices(settings: Settings): Promise<Services> {
+  const log = pino({ level: settings.logLevel }, process.stderr);
+  const driver = await openDriver(settings, log);
+  const database = createDatabase(driver);
+  try {
+    const jobs = await startJobs(driver, log);
+    const changes = await startChanges(driver, log);
+    return { settings, database, jobs, changes, sessions: createSessions(database, settings), log };
+  } catch (error) {
+    await database.close();
+    throw error;
+  }
+}
+
+export async function closeServices({ jobs, changes, database }: Services): Promise<void> {
+  await jobs.stop();
+  await changes.stop();
+  await database.close();
+}

@@ -1,0 +1,101 @@
+import { resolve } from "node:path";
+import { z } from "zod";
+import { storedSecret } from "./access/stored-secret";
+import { SetupError } from "./setup-error";
+
+const DEFAULT_OPENAI_MODEL = "gpt-4.1-mini";
+
+const whole = z.coerce.number().int().positive();
+const seconds = z.coerce.number().positive();
+const httpUrl = z.url({ protocol: /^https?$/, error: "Expected an http:// or https:// address" });
+
+const environmentSchema = z
+  .object({
+    PORT: z.coerce.number().int().min(0).max(65_535).default(3000),
+    DATABASE_URL: z
+      .string()
+      .regex(/^postgres(ql)?:\/\//, "Expected a postgres:// address")
+      .optional(),
+    SIGNALBOX_DATA_DIR: z.string().default(".signalbox"),
+    SIGNALBOX_PUBLIC_URL: httpUrl.transform((url) => new URL(url).origin).optional(),
+    SIGNALBOX_SECRET: z.string().min(32).optional(),
+    SIGNALBOX_ADMIN_EMAIL: z.email().toLowerCase().default("admin@signalbox.local"),
+    SIGNALBOX_LOG_LEVEL: z.enum(["debug", "info", "warn", "error", "silent"]).default("info"),
+    OPENAI_API_KEY: z.string().optional(),
+    OPENAI_BASE_URL: httpUrl.optional(),
+    SIGNALBOX_MODEL: z.string().optional(),
+    SIGNALBOX_MODEL_TIMEOUT_S: seconds.max(3600).default(60),
+    SIGNALBOX_MAX_BODY_BYTES: whole.default(8 * 1024 * 1024),
+    SIGNALBOX_MAX_STEPS: whole.default(10_000),
+    SIGNALBOX_MAX_NESTING: whole.max(1000).default(100),
+    SIGNALBOX_MAX_INSTRUCTION_LENGTH: whole.default(10_000),
+    SIGNALBOX_AGENT_SILENT_AFTER_S: seconds.default(3600),
+  })
+  .refine((env) => env.OPENAI_BASE_URL === undefined || env.SIGNALBOX_MODEL !== undefined, {
+    path: ["SIGNALBOX_MODEL"],
+    error: "OPENAI_BASE_URL is set, so this must name one of the models of that endpoint",
+  });
+
+export interface ModelSettings {
+  name: string;
+  baseUrl?: string;
+  apiKey?: string;
+  timeoutMs: number;
+}
+
+export interface Settings {
+  port: number;
+  /** Null for the embedded database. */
+  databaseUrl: string | null;
+  dataDir: string;
+  /** Where people reach the console, if that is not where the server listens. */
+  publicUrl: string | null;
+  secret: string;
+  adminEmail: string;
+  logLevel: string;
+  model: ModelSettings | null;
+  limits: { bodyBytes: number; steps: number; nesting: number; instructionLength: number };
+  agentSilentAfterS: number;
+  /** Lets anyone sign in as anyone. Only `signalbox demo` sets it; no variable does. */
+  demo: boolean;
+}
+
+/** An empty variable counts as unset. With no SIGNALBOX_SECRET, this generates one into the data folder. */
+export function readSettings(environment: Record<string, string | undefined>): Settings {
+  const parsed = environmentSchema.safeParse(
+    Object.fromEntries(Object.entries(environment).filter(([, text]) => text)),
+  );
+  if (!parsed.success) {
+    throw new SetupError(parsed.error.issues.map(({ path, message }) => `${path.join()}: ${message}`).join("\n"));
+  }
+  const env = parsed.data;
+  const dataDir = resolve(env.SIGNALBOX_DATA_DIR);
+  return {
+    port: env.PORT,
+    databaseUrl: env.DATABASE_URL ?? null,
+    dataDir,
+    publicUrl: env.SIGNALBOX_PUBLIC_URL ?? null,
+    secret: env.SIGNALBOX_SECRET ?? storedSecret(dataDir),
+    adminEmail: env.SIGNALBOX_ADMIN_EMAIL,
+    logLevel: env.SIGNALBOX_LOG_LEVEL,
+    model: modelOf(env),
+    limits: {
+      bodyBytes: env.SIGNALBOX_MAX_BODY_BYTES,
+      steps: env.SIGNALBOX_MAX_STEPS,
+      nesting: env.SIGNALBOX_MAX_NESTING,
+      instructionLength: env.SIGNALBOX_MAX_INSTRUCTION_LENGTH,
+    },
+    agentSilentAfterS: env.SIGNALBOX_AGENT_SILENT_AFTER_S,
+    demo: false,
+  };
+}
+
+function modelOf(env: z.infer<typeof environmentSchema>): ModelSettings | null {
+  if (env.OPENAI_API_KEY === undefined && env.OPENAI_BASE_URL === undefined) return null;
+  return {
+    name: env.SIGNALBOX_MODEL ?? DEFAULT_OPENAI_MODEL,
+    baseUrl: env.OPENAI_BASE_URL,
+    apiKey: env.OPENAI_API_KEY,
+    timeoutMs: Math.ceil(env.SIGNALBOX_MODEL_TIMEOUT_S * 1000),
+  };
+}

@@ -1,0 +1,56 @@
+import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import { chownSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { createServer } from "node:net";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+
+// Debian keeps the server's programs off the PATH.
+const DEBIAN_VERSIONS = "/usr/lib/postgresql";
+
+/** The folder that holds `initdb`, if PostgreSQL's server is installed. */
+export function findPostgres() {
+  const versions = existsSync(DEBIAN_VERSIONS) ? readdirSync(DEBIAN_VERSIONS).sort((a, b) => b - a) : [];
+  const folders = [...process.env.PATH.split(delimiter), ...versions.map((each) => join(DEBIAN_VERSIONS, each, "bin"))];
+  return folders.find((folder) => ["initdb", "pg_ctl", "postgres"].every((name) => existsSync(join(folder, name))));
+}
+
+/** Starts a server on loopback that trusts every client. `stop` ends it and deletes its data. */
+export async function startPostgres(programs, port) {
+  port ??= await freePort();
+  const folder = mkdtempSync(join(tmpdir(), "signalbox-postgres-"));
+  const owner = process.getuid?.() === 0 ? unprivilegedOwner() : undefined;
+  if (owner) chownSync(folder, owner.uid, owner.gid);
+  const run = (name, ...args) =>
+    execFileSync(join(programs, name), ["-D", folder, ...args], {
+      ...owner,
+      cwd: folder,
+      stdio: ["ignore", "ignore", "inherit"],
+    });
+
+  run("initdb", "--username=postgres", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync");
+  const options = `-p ${port} -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c max_connections=300`;
+  run("pg_ctl", "start", "--wait", "--log=server.log", "-o", options);
+  return {
+    url: `postgres://postgres@127.0.0.1:${port}/postgres`,
+    pid: Number.parseInt(readFileSync(join(folder, "postmaster.pid"), "utf8")),
+    stop() {
+      run("pg_ctl", "stop", "--mode=immediate");
+      rmSync(folder, { recursive: true });
+    },
+  };
+}
+
+/** PostgreSQL refuses to run as root. */
+function unprivilegedOwner() {
+  const id = (flag) => Number(execFileSync("id", [flag, "postgres"], { encoding: "utf8" }));
+  return { uid: id("-u"), gid: id("-g") };
+}
+
+async function freePort() {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address();
+  await once(server.close(), "close");
+  return port;
+}

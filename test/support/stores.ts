@@ -1,0 +1,58 @@
+import { randomUUID } from "node:crypto";
+import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import pg from "pg";
+import { sha256 } from "../../lib/core/hash";
+import { packageRoot } from "../../lib/package-root";
+import { closeServices, openServices } from "../../lib/server/services";
+import { readSettings } from "../../lib/server/settings";
+
+export type DatabaseKind = "embedded" | "postgres";
+
+export interface TestStore {
+  /** The settings that point Signalbox at this store. */
+  env: { SIGNALBOX_DATA_DIR: string; DATABASE_URL: string };
+  remove(): Promise<void>;
+}
+
+export const hasPostgres = Boolean(process.env.TEST_DATABASE_URL);
+
+export async function createStore(kind: DatabaseKind): Promise<TestStore> {
+  const folder = mkdtempSync(join(tmpdir(), "signalbox-test-"));
+  const name = `signalbox_test_${randomUUID().replaceAll("-", "")}`;
+  let databaseUrl = "";
+  if (kind === "embedded") cpSync(join(await template(), "database"), join(folder, "database"), { recursive: true });
+  else {
+    await administer(`CREATE DATABASE ${name}`);
+    databaseUrl = Object.assign(new URL(process.env.TEST_DATABASE_URL!), { pathname: name }).href;
+  }
+  return {
+    env: { SIGNALBOX_DATA_DIR: folder, DATABASE_URL: databaseUrl },
+    async remove() {
+      rmSync(folder, { recursive: true, force: true });
+      if (kind === "postgres") await administer(`DROP DATABASE ${name} WITH (FORCE)`);
+    },
+  };
+}
+
+async function administer(sql: string) {
+  const client = new pg.Client(process.env.TEST_DATABASE_URL);
+  await client.connect();
+  await client.query(sql).finally(() => client.end());
+}
+
+/** Making an embedded store takes seconds, so one is kept for each state of the migrations and the dependencies. */
+async function template() {
+  const migrations = join(packageRoot, "prisma", "migrations");
+  const inputs = readdirSync(migrations).map((name) => join(migrations, name, "migration.sql"));
+  const texts = [...inputs, join(packageRoot, "package-lock.json")].map((file) => readFileSync(file, "utf8"));
+  const folder = join(packageRoot, "node_modules", ".cache", `signalbox-store-${sha256(texts.join()).slice(0, 12)}`);
+  if (existsSync(folder)) return folder;
+
+  const draft = `${folder}-${randomUUID()}`;
+  await closeServices(await openServices(readSettings({ SIGNALBOX_DATA_DIR: draft })));
+  if (existsSync(folder)) rmSync(draft, { recursive: true });
+  else renameSync(draft, folder);
+  return folder;
+}
