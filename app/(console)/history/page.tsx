@@ -1,0 +1,5 @@
+import type { Metadata } from "next";
+
+export const metadata: Metadata = { title: "History" };
+
+export { HistoryPage as default } from "@/components/audit/history-page";

@@ -1,0 +1,5 @@
+import type { Metadata } from "next";
+
+export const metadata: Metadata = { title: "Review" };
+
+export { ReviewPage as default } from "@/components/queue/review-page";

@@ -1,0 +1,99 @@
+import {
+  keepPreviousData,
+  skipToken,
+  useInfiniteQuery,
+  useMutation,
+  useQuery,
+  useQueryClient,
+  type QueryFilters,
+  type UseMutationResult,
+  type UseQueryResult,
+} from "@tanstack/react-query";
+import { useMemo } from "react";
+import type { SignInOptions } from "@/lib/contract/access";
+import type { Page } from "@/lib/contract/common";
+import type { RunView } from "@/lib/contract/runs";
+import { get, request, type Params } from "./request";
+
+/** The live queries that a change to these runs can affect; with null, all of them. */
+export function affectedBy(runIds: ReadonlySet<string> | null): QueryFilters {
+  return {
+    queryKey: ["live"],
+    predicate: ({ queryKey }) => {
+      const path = String(queryKey[1]);
+      if (runIds === null) return true;
+      const runId = /^\/runs\/([^/]+)/.exec(path)?.[1];
+      return runId === undefined ? path !== "/me" : runIds.has(runId);
+    },
+  };
+}
+
+/** A resource that is fetched again when it may have changed. With a null path, nothing is fetched. */
+export function useLive<Answer>(path: string | null, params: Params = {}): UseQueryResult<Answer> {
+  return useQuery({
+    queryKey: ["live", path, params],
+    queryFn: path === null ? skipToken : () => get<Answer>(path, params),
+  });
+}
+
+export function useRun(id: string): UseQueryResult<RunView> {
+  return useLive(`/runs/${id}`);
+}
+
+export interface List<P extends Page<unknown>> {
+  /** Undefined until the first page is here. */
+  data: P["data"] | undefined;
+  pages: P[];
+  error: Error | null;
+  /** The items are those of the filters before, while the new ones load. */
+  outdated: boolean;
+  hasMore: boolean;
+  loadingMore: boolean;
+  loadMore: () => void;
+  refetch: () => void;
+}
+
+/** A live list, a page at a time. While `still`, what it has loaded is left as it is. */
+export function useList<P extends Page<unknown>>(path: string, params: Params, still = false): List<P> {
+  const query = useInfiniteQuery({
+    queryKey: ["live", path, params, "pages"],
+    queryFn: ({ pageParam }) => get<P>(path, { ...params, cursor: pageParam }),
+    initialPageParam: null as string | null,
+    getNextPageParam: (page) => page.next_cursor,
+    placeholderData: keepPreviousData,
+    enabled: ({ state }) => !still || state.data === undefined,
+  });
+  const pages = query.data?.pages;
+  return {
+    data: useMemo(() => pages?.flatMap((page) => page.data), [pages]),
+    pages: pages ?? [],
+    error: query.error,
+    outdated: query.isPlaceholderData,
+    hasMore: query.hasNextPage,
+    loadingMore: query.isFetchingNextPage,
+    loadMore: () => void query.fetchNextPage(),
+    refetch: () => void query.refetch(),
+  };
+}
+
+/** A request that changes something. A refusal refreshes the page too: it often means that the page was behind. */
+export function useAction<Input = void, Answer = unknown>(
+  send: (input: Input) => Promise<Answer>,
+  onDone?: (answer: Answer, input: Input) => void,
+): UseMutationResult<Answer, Error, Input> {
+  const client = useQueryClient();
+  return useMutation({
+    mutationFn: send,
+    onSuccess: (answer, input) => onDone?.(answer, input),
+    onSettled: () => void client.invalidateQueries(affectedBy(null)),
+  });
+}
+
+export function useSignInOptions(): UseQueryResult<SignInOptions> {
+  return useQuery({
+    queryKey: ["sign-in-options"],
+    queryFn: () => request<SignInOptions>("GET", "/api/auth/options"),
+    staleTime: Infinity,
+    refetchInterval: false,
+  });
+}

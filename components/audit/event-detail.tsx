@@ -1,0 +1,90 @@
+import { skipToken, useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import type { BlobView } from "@/lib/contract/audit";
+import type { Json } from "@/lib/core/json";
+import type { RunEventType } from "@/lib/core/run/events";
+import { get } from "../api/request";
+import { ModelTryDetail } from "../patch/model-tries";
+import { SideEffects } from "../patch/side-effects";
+import { StepChangeCard } from "../patch/step-change";
+import { ReportLead } from "../queue/report";
+import { ErrorNotice } from "../ui/notice";
+import { Batched, Facts } from "../ui/section";
+import { CallCard } from "../values/call";
+import { Text } from "../values/text";
+import { Block } from "../values/value";
+import type { ContentOf, Entry } from "./entry";
+
+/** The entry's content, fetched by itself if it was too large to come with its page. */
+function useContent({ event, content }: Entry): { content: Json | undefined; error: Error | null } {
+  const hash = event.data.content_hash;
+  const blob = useQuery({
+    queryKey: ["blob", event.stream, hash],
+    queryFn:
+      content === undefined && typeof hash === "string"
+        ? () => get<BlobView>(`/audit/blobs/${event.stream}/${hash}`)
+        : skipToken,
+    staleTime: Infinity,
+    refetchInterval: false,
+  });
+  return { content: content ?? blob.data?.content, error: blob.error };
+}
+
+export function RawEvent({ entry }: { entry: Entry }): ReactNode {
+  const { content, error } = useContent(entry);
+  return (
+    <div className="grid gap-2 xl:auto-cols-fr xl:grid-flow-col">
+      <Block label="The event" value={entry.event} />
+      {content !== undefined && <Block label="Its content" value={content} />}
+      <ErrorNotice error={error} />
+    </div>
+  );
+}
+
+const EVIDENCE: { [Type in RunEventType]?: (content: ContentOf<Type>) => ReactNode } = {
+  "escalation.opened": ({ report, call }) => (
+    <>
+      <ReportLead report={report} source="rules" />
+      {call && <CallCard call={call} />}
+    </>
+  ),
+  "escalation.reported": ({ judgement }) => <ReportLead report={judgement} source="model" />,
+  "model.tried": (modelTry) => (
+    <div className="card px-3 py-2">
+      <ModelTryDetail modelTry={modelTry} />
+    </div>
+  ),
+  "patch.proposed": ({ assessment: { diff, impact_assessment, review_rationale, digest } }) => (
+    <ul className="card divide-y">
+      <li className="px-3 py-2.5">
+        <Facts
+          facts={{
+            "Work lost": <Text>{impact_assessment.estimated_rewind_cost}</Text>,
+            "Side effects": <SideEffects effects={diff.side_effects} />,
+            "Why this risk": <Text>{review_rationale}</Text>,
+            "New goal": diff.goal && <Text>{diff.goal.after}</Text>,
+            "New constraints": diff.constraints && <Text>{diff.constraints.after.join("\n") || "None"}</Text>,
+            Guidance: diff.guidance.length > 0 && <Text>{diff.guidance.map(({ text }) => text).join("\n")}</Text>,
+            Digest: <code className="text-xs wrap-anywhere">{digest}</code>,
+          }}
+        />
+      </li>
+      <Batched items={diff.steps}>
+        {(change) => <StepChangeCard key={change.step_id} change={change} open={false} selected={false} />}
+      </Batched>
+    </ul>
+  ),
+};
+
+/** What a person had before them at this event, drawn from the record and not from the run as it is now. */
+export function EventEvidence({ entry }: { entry: Entry }): ReactNode {
+  const { content, error } = useContent(entry);
+  const draw = EVIDENCE[entry.event.type as RunEventType];
+  if (!draw) return null;
+  return (
+    <div className="space-y-2 py-1">
+      {content !== undefined && draw(content as never)}
+      <ErrorNotice error={error} />
+    </div>
+  );
+}

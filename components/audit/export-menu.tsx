@@ -1,0 +1,32 @@
+import { Download } from "lucide-react";
+import type { ReactNode } from "react";
+import { withParams, type Params } from "../api/request";
+import { Button } from "../ui/button";
+import { Menu, MenuItem, MenuLabel, MenuSeparator } from "../ui/menu";
+
+export function ExportMenu({ filters }: { filters: Params }): ReactNode {
+  const whole = { run_id: filters.run_id };
+  return (
+    <Menu trigger={<Button icon={Download}>Export</Button>}>
+      <MenuLabel>
+        {filters.run_id ? "Every event of this run" : "Every event"}. Check it with{" "}
+        <code>signalbox audit verify FILE</code>.
+      </MenuLabel>
+      <Export params={whole}>Whole record as JSON Lines</Export>
+      <MenuSeparator />
+      <MenuLabel>Only the events that the filters select</MenuLabel>
+      <Export params={filters}>Selection as JSON Lines</Export>
+      <Export params={{ ...filters, format: "csv" }}>Selection as CSV</Export>
+    </Menu>
+  );
+}
+
+function Export({ params, children }: { params: Params; children: string }): ReactNode {
+  return (
+    <MenuItem asChild>
+      <a download href={withParams("/api/v1/audit/export", params)}>
+        {children}
+      </a>
+    </MenuItem>
+  );
+}

@@ -1,0 +1,57 @@
+import { useQuery } from "@tanstack/react-query";
+import { RefreshCw, ShieldCheck, ShieldX } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Verification } from "@/lib/contract/audit";
+import { count } from "@/lib/core/text";
+import { get } from "../api/request";
+import { Button } from "../ui/button";
+import { Ago } from "../ui/time";
+
+// Verifying reads the whole record, so it is not repeated with each change.
+const FRESH_MS = 5 * 60_000;
+
+export function VerificationStatus({ runId }: { runId: string }): ReactNode {
+  const { data, error, isFetching, dataUpdatedAt, refetch } = useQuery({
+    queryKey: ["verification", runId],
+    queryFn: () => get<Verification>("/audit/verify", { run_id: runId }),
+    staleTime: FRESH_MS,
+    refetchInterval: false,
+  });
+  const subject = runId ? "This run's record" : "The record";
+  const fault = data?.first_fault;
+  return (
+    <div
+      className={`flex shrink-0 items-center gap-2 border-b py-0.5 pr-2 pl-4 text-xs ${fault ? "bg-bad-soft" : "bg-canvas"}`}
+    >
+      <p role="status" className="flex min-w-0 flex-1 items-center gap-2 text-muted">
+        {error ? (
+          <span className="text-bad">
+            {subject} could not be verified. {error.message}
+          </span>
+        ) : !data ? (
+          "Verifying the record…"
+        ) : data.ok ? (
+          <>
+            <ShieldCheck className="text-good" />
+            <span>
+              <strong className="font-medium text-good">{subject} verifies.</strong> {count(data.events, "event")}{" "}
+              checked <Ago at={new Date(dataUpdatedAt).toISOString()} />.
+            </span>
+          </>
+        ) : (
+          <>
+            <ShieldX className="text-bad" />
+            <span className="py-1 text-bad">
+              <strong className="font-semibold">{subject} does not verify.</strong>{" "}
+              {fault?.stream && `Stream ${fault.stream}, event ${fault.seq}: `}
+              {fault?.message}
+            </span>
+          </>
+        )}
+      </p>
+      <Button variant="ghost" icon={RefreshCw} busy={isFetching} onClick={() => void refetch()}>
+        Verify again
+      </Button>
+    </div>
+  );
+}

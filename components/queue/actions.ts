@@ -1,0 +1,68 @@
+import { Ban, Check, MessageSquare, PencilLine, RotateCcw, SkipForward, X, type LucideIcon } from "lucide-react";
+import type { Action, Escalation, Resolution } from "@/lib/core/escalation/escalation";
+
+interface ActionLook {
+  label: string;
+  key: string;
+  icon: LucideIcon;
+  meaning: string;
+}
+
+/** In the order in which they are offered. */
+export const ACTIONS: Record<Action, ActionLook> = {
+  approve: {
+    label: "Approve call",
+    key: "a",
+    icon: Check,
+    meaning: "The agent makes this call, with exactly these arguments.",
+  },
+  answer: { label: "Answer", key: "w", icon: MessageSquare, meaning: "The agent gets your answer, and goes on." },
+  accept: { label: "Accept output", key: "y", icon: Check, meaning: "Later steps use the output as it is." },
+  retry: { label: "Retry", key: "r", icon: RotateCcw, meaning: "The agent makes the same call again." },
+  provide_output: {
+    label: "Provide output",
+    key: "o",
+    icon: PencilLine,
+    meaning: "The step counts as done, and later steps read what you enter.",
+  },
+  skip: {
+    label: "Skip",
+    key: "s",
+    icon: SkipForward,
+    meaning: "The step is left out. Steps that only waited for it go on.",
+  },
+  reject: {
+    label: "Reject",
+    key: "x",
+    icon: X,
+    meaning: "It does not happen, and neither does any step that depends on it.",
+  },
+  abort: { label: "Abort run", key: "b", icon: Ban, meaning: "The whole run ends now. What it has done stays done." },
+};
+
+export const OUTCOME: Record<Resolution["action"], string> = {
+  approve: "Approved",
+  answer: "Answered",
+  accept: "Output accepted",
+  retry: "Retried",
+  provide_output: "Output provided",
+  skip: "Skipped",
+  reject: "Rejected",
+  abort: "Run aborted",
+  patched: "Resolved by a patch",
+  settled: "Settled by the agent",
+  run_ended: "Closed as the run ended",
+};
+
+/** What a person must tick before an action that cannot be taken back, or null. */
+export function confirmationFor(action: Action, { reason, needs_reviewer }: Escalation): string | null {
+  if (action === "approve" && needs_reviewer) return "I have read the arguments, and I approve this call";
+  if (action === "retry" && reason === "OUTCOME_UNKNOWN") return "I know that the last attempt may have taken effect";
+  return null;
+}
+
+export function needsDialog(action: Action, escalation: Escalation): boolean {
+  return (
+    ["answer", "provide_output", "reject", "abort"].includes(action) || confirmationFor(action, escalation) !== null
+  );
+}

@@ -1,0 +1,87 @@
+import { Ban, Bot, Pause, Play } from "lucide-react";
+import Link from "next/link";
+import { useState, type ReactNode } from "react";
+import type { RunView } from "@/lib/contract/runs";
+import { mayDecide } from "@/lib/core/actor";
+import { count } from "@/lib/core/text";
+import { useMe } from "../api/me";
+import { useAction } from "../api/queries";
+import { post, withParams } from "../api/request";
+import { ACTIONS } from "../queue/actions";
+import { Badge } from "../ui/badge";
+import { Button } from "../ui/button";
+import { NoteField } from "../ui/decision-fields";
+import { FormDialog } from "../ui/form-dialog";
+import { RUN_STATUS } from "../ui/looks";
+import { ErrorNotice } from "../ui/notice";
+import { Ago } from "../ui/time";
+import { Line } from "../values/text";
+
+export function RunHeader({ run }: { run: RunView }): ReactNode {
+  const { actor } = useMe();
+  const [aborting, setAborting] = useState(false);
+  const paused = run.status === "paused";
+  const toggle = useAction(() => post(`/runs/${run.id}/${paused ? "resume" : "pause"}`));
+  return (
+    <header className="shrink-0 space-y-2 px-4 pt-3">
+      <div className="flex flex-wrap items-start justify-between gap-2">
+        <div className="min-w-0 flex-1 basis-72 space-y-1">
+          <h1 className="line-clamp-2 text-base font-semibold">
+            <Line>{run.goal}</Line>
+          </h1>
+          <div className="flex flex-wrap items-center gap-x-3 gap-y-1 text-xs text-muted">
+            <Badge look={RUN_STATUS[run.status]} />
+            <span>
+              {run.finished_step_count.toLocaleString("en")} of {count(run.step_count, "step")} finished
+            </span>
+            <span className="flex min-w-0 items-center gap-1">
+              <Bot className="size-3.5" />
+              <span className="truncate">
+                <Line>{run.agent.name}</Line>, last heard <Ago at={run.last_seen_at} />
+              </span>
+            </span>
+            <Link className="link" href={withParams("/history", { run_id: run.id })}>
+              History of this run
+            </Link>
+          </div>
+        </div>
+        {mayDecide(actor) && run.ended_at === null && (
+          <div className="flex gap-2">
+            <Button
+              icon={paused ? Play : Pause}
+              variant={paused ? "primary" : "plain"}
+              busy={toggle.isPending}
+              onClick={() => toggle.mutate()}
+            >
+              {paused ? "Resume" : "Pause"}
+            </Button>
+            <Button icon={Ban} onClick={() => setAborting(true)}>
+              Abort run
+            </Button>
+          </div>
+        )}
+      </div>
+      <ErrorNotice error={toggle.error} />
+      {aborting && <AbortDialog runId={run.id} onClose={() => setAborting(false)} />}
+    </header>
+  );
+}
+
+function AbortDialog({ runId, onClose }: { runId: string; onClose: () => void }): ReactNode {
+  const [note, setNote] = useState("");
+  const abort = useAction(() => post(`/runs/${runId}/abort`, { note: note || null }), onClose);
+  const { label, meaning } = ACTIONS.abort;
+  return (
+    <FormDialog
+      danger
+      title={label}
+      description={meaning}
+      submitLabel={label}
+      action={abort}
+      onSubmit={() => abort.mutate()}
+      onClose={onClose}
+    >
+      <NoteField value={note} onChange={setNote} />
+    </FormDialog>
+  );
+}

@@ -1,0 +1,109 @@
+import clsx from "clsx";
+import { Search } from "lucide-react";
+import { useEffect, useEffectEvent, useId, useRef, useState, type ReactNode } from "react";
+import { useKeys } from "./use-keys";
+
+export interface ControlProps {
+  id: string;
+  className: string;
+  "aria-describedby": string;
+  "aria-invalid": boolean;
+}
+
+interface FieldProps {
+  label: ReactNode;
+  hint?: ReactNode;
+  error?: string;
+  children: (control: ControlProps) => ReactNode;
+}
+
+export function Field({ label, hint, error, children }: FieldProps): ReactNode {
+  const id = useId();
+  return (
+    <div className="min-w-0 space-y-1">
+      <label htmlFor={id} className="block w-fit font-medium">
+        {label}
+      </label>
+      {children({ id, className: "field block w-full", "aria-describedby": `${id}-hint`, "aria-invalid": !!error })}
+      <div id={`${id}-hint`} className="text-xs text-muted empty:hidden">
+        {error && (
+          <p role="alert" className="text-bad">
+            {error}
+          </p>
+        )}
+        {hint}
+      </div>
+    </div>
+  );
+}
+
+interface FilterProps {
+  label: string;
+  value: string;
+  onChange: (value: string) => void;
+  className?: string;
+}
+
+export function Select({
+  label,
+  value,
+  onChange,
+  className,
+  options,
+}: FilterProps & { options: Record<string, string> }): ReactNode {
+  return (
+    <select
+      aria-label={label}
+      value={value}
+      onChange={(event) => onChange(event.target.value)}
+      className={clsx("field h-8 min-w-0 truncate px-1.5", className)}
+    >
+      {Object.entries(options).map(([option, text]) => (
+        <option key={option} value={option}>
+          {text}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+export function labelsOf(looks: Record<string, { label: string }>): Record<string, string> {
+  return Object.fromEntries(Object.entries(looks).map(([value, look]) => [value, look.label]));
+}
+
+const TYPING_PAUSE_MS = 250;
+
+/** Reports what is typed after a pause, and follows `value` when something else changes it. */
+export function SearchBox({
+  label,
+  value,
+  onChange,
+  className,
+  shortcut,
+}: FilterProps & { shortcut?: string }): ReactNode {
+  const input = useRef<HTMLInputElement>(null);
+  const [typed, setTyped] = useState<string | null>(null);
+  if (typed === value) setTyped(null);
+  const report = useEffectEvent(onChange);
+  useEffect(() => {
+    if (typed === null) return;
+    const timer = setTimeout(() => report(typed), TYPING_PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [typed]);
+  useKeys(shortcut ? { [shortcut]: () => input.current?.focus() } : {});
+
+  return (
+    <div className={clsx("relative min-w-0", className)}>
+      <Search className="pointer-events-none absolute top-2.25 left-2.5 size-3.5 text-muted" />
+      <input
+        ref={input}
+        type="search"
+        aria-label={label}
+        placeholder={label}
+        value={typed ?? value}
+        onChange={(event) => setTyped(event.target.value)}
+        className="field h-8 w-full pl-8"
+      />
+    </div>
+  );
+}

@@ -1,0 +1,118 @@
+import {
+  Ban,
+  Banknote,
+  BookOpen,
+  Circle,
+  CircleCheck,
+  CircleDashed,
+  CircleDot,
+  CircleMinus,
+  CirclePause,
+  CirclePlus,
+  CircleQuestionMark,
+  CircleSlash,
+  CircleX,
+  CornerDownRight,
+  Eye,
+  FileDiff,
+  Flame,
+  GitFork,
+  Hand,
+  History,
+  Lock,
+  Pencil,
+  RotateCcw,
+  Shield,
+  ShieldAlert,
+  SignalHigh,
+  SignalLow,
+  SignalMedium,
+  SkipForward,
+  Trash2,
+} from "lucide-react";
+import type { Reason, Urgency } from "@/lib/core/escalation/escalation";
+import type { PatchStatus, StepChange } from "@/lib/core/patch/patch";
+import type { StepStatus } from "@/lib/core/plan/step";
+import type { Effect, Risk } from "@/lib/core/plan/tool";
+import type { RunStatus } from "@/lib/core/run/directive";
+import type { Look } from "./tone";
+
+export const STEP_STATUS: Record<StepStatus, Look> = {
+  pending: { label: "Pending", tone: "neutral", icon: Circle },
+  awaiting_approval: { label: "Needs approval", tone: "warn", icon: Lock },
+  running: { label: "Running", tone: "accent", icon: CircleDot },
+  checking: { label: "Checking", tone: "accent", icon: Eye },
+  held: { label: "Held", tone: "warn", icon: Hand },
+  succeeded: { label: "Succeeded", tone: "good", icon: CircleCheck },
+  failed: { label: "Failed", tone: "bad", icon: CircleX },
+  skipped: { label: "Skipped", tone: "neutral", icon: SkipForward },
+  dormant: { label: "Dormant", tone: "neutral", icon: CircleDashed },
+  abandoned: { label: "Abandoned", tone: "neutral", icon: CircleSlash },
+};
+
+export const RUN_STATUS: Record<RunStatus, Look> = {
+  running: { label: "Running", tone: "accent", icon: CircleDot },
+  waiting: { label: "Waiting", tone: "warn", icon: Hand },
+  paused: { label: "Paused", tone: "neutral", icon: CirclePause },
+  succeeded: { label: "Succeeded", tone: "good", icon: CircleCheck },
+  aborted: { label: "Aborted", tone: "bad", icon: Ban },
+};
+
+export const PATCH_STATUS: Record<PatchStatus, Look> = {
+  drafting: { label: "Drafting", tone: "accent", icon: CircleDashed },
+  needs_clarification: { label: "Needs an answer", tone: "warn", icon: CircleQuestionMark },
+  proposed: { label: "Proposed", tone: "accent", icon: FileDiff },
+  applied: { label: "Applied", tone: "good", icon: CircleCheck },
+  rejected: { label: "Rejected", tone: "neutral", icon: Ban },
+  failed: { label: "Failed", tone: "bad", icon: CircleX },
+  stale: { label: "Stale", tone: "warn", icon: History },
+};
+
+export const CHANGE: Record<StepChange["change"], Look> = {
+  added: { label: "Added", tone: "good", icon: CirclePlus },
+  changed: { label: "Changed", tone: "warn", icon: Pencil },
+  removed: { label: "Removed", tone: "bad", icon: CircleMinus },
+  run_again: { label: "Runs again", tone: "accent", icon: RotateCcw },
+  retried: { label: "Retried", tone: "accent", icon: RotateCcw },
+  skipped: { label: "Skipped", tone: "bad", icon: SkipForward },
+  output_set: { label: "Output set", tone: "warn", icon: Pencil },
+  switched: { label: "Switched", tone: "accent", icon: GitFork },
+  affected: { label: "Follows", tone: "neutral", icon: CornerDownRight },
+};
+
+export const LIVE_ATTEMPT: Record<NonNullable<StepChange["running"]>, Look> = {
+  interrupted: { label: "Interrupted", tone: "bad", icon: Hand },
+  left_to_finish: { label: "Left to finish", tone: "warn", icon: CircleDot },
+};
+
+export const URGENCY: Record<Urgency, Look> = {
+  CRITICAL: { label: "Critical", tone: "bad", icon: Flame },
+  HIGH: { label: "High", tone: "warn", icon: SignalHigh },
+  MEDIUM: { label: "Medium", tone: "neutral", icon: SignalMedium },
+  LOW: { label: "Low", tone: "neutral", icon: SignalLow },
+};
+
+export const RISK: Record<Risk, Look> = {
+  high: { label: "High risk", tone: "bad", icon: ShieldAlert },
+  medium: { label: "Medium risk", tone: "warn", icon: Shield },
+  low: { label: "Low risk", tone: "neutral", icon: Shield },
+};
+
+export const EFFECT: Record<Effect, Look> = {
+  read: { label: "Reads", tone: "neutral", icon: BookOpen },
+  write: { label: "Writes", tone: "neutral", icon: Pencil },
+  financial: { label: "Moves money", tone: "bad", icon: Banknote },
+  delete: { label: "Deletes", tone: "bad", icon: Trash2 },
+};
+
+export const REASON: Record<Reason, string> = {
+  RETRY_BUDGET_EXHAUSTED: "Out of retries",
+  NON_RETRYABLE_ERROR: "Cannot be retried",
+  DEAD_END: "Dead end",
+  PARTIAL_FAILURE: "Doubtful output",
+  APPROVAL_REQUIRED: "Needs approval",
+  OUTCOME_UNKNOWN: "Outcome unknown",
+  PATCH_FAILED: "Patch failed",
+  AGENT_QUESTION: "Question",
+  AGENT_SILENT: "Agent silent",
+};

@@ -1,0 +1,31 @@
+import { useEffect, useRef, type ReactNode } from "react";
+
+interface PaneProps {
+  label: string;
+  /** When this changes, the content is shown from its top. */
+  scrollKey?: string;
+  controls?: ReactNode;
+  children: ReactNode;
+}
+
+/** Content that scrolls, over controls that stay in reach. On a phone they follow the content, so it is read first. */
+export function Pane({ label, scrollKey, controls, children }: PaneProps): ReactNode {
+  const content = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    content.current?.scrollIntoView({ block: "start" });
+  }, [scrollKey]);
+  return (
+    <div className="relative flex min-h-0 min-w-0 flex-1 flex-col overflow-y-auto">
+      <article aria-label={label} className="relative flex-1 md:min-h-48 md:overflow-y-auto">
+        <div ref={content} className="mx-auto max-w-5xl space-y-5 p-4 md:px-6 md:py-5">
+          {children}
+        </div>
+      </article>
+      {controls && (
+        <div role="group" aria-label="Decide" className="shrink-0 border-t bg-canvas">
+          <div className="mx-auto max-w-5xl space-y-2.5 px-4 py-3 md:px-6">{controls}</div>
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,41 @@
+import { useState, type ReactNode } from "react";
+import { clip, count } from "@/lib/core/text";
+import { splitHidden } from "./hidden-characters";
+
+const FIRST_CHARACTERS = 10_000;
+
+function marked(text: string): ReactNode {
+  return splitHidden(text).map((piece, index) =>
+    "text" in piece ? (
+      piece.text
+    ) : (
+      <mark
+        key={index}
+        title="An invisible character"
+        className="mx-px rounded-sm bg-warn-soft px-0.5 font-mono text-[0.85em] text-warn ring-1 ring-warn/40"
+      >
+        {piece.times > 1 ? `${piece.code}×${piece.times}` : piece.code}
+      </mark>
+    ),
+  );
+}
+
+/** Someone else's text, whole, with hidden characters marked. Only a huge one is cut, and that says so. */
+export function Text({ children: text }: { children: string }): ReactNode {
+  const [shown, setShown] = useState(FIRST_CHARACTERS);
+  return (
+    <>
+      <bdi className="wrap-anywhere whitespace-pre-wrap">{marked(clip(text, shown))}</bdi>
+      {text.length > shown && (
+        <button type="button" className="link block min-h-6 font-sans font-medium" onClick={() => setShown(shown * 4)}>
+          Show more ({count(text.length - shown + 1, "character")} left)
+        </button>
+      )}
+    </>
+  );
+}
+
+/** Someone else's text as a name, in a row or a heading. */
+export function Line({ children: text }: { children: string }): ReactNode {
+  return <bdi>{marked(clip(text, 300))}</bdi>;
+}

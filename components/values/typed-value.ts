@@ -1,0 +1,81 @@
+import {
+  isExactNumber,
+  isJsonObject,
+  parseJson,
+  sameJson,
+  stringifyJson,
+  type Json,
+  type JsonObject,
+} from "@/lib/core/json";
+
+/** One box of a form: the part of a JSON Schema that describes it, and the value that it starts with. */
+export interface Slot {
+  name: string;
+  schema: JsonObject;
+  required: boolean;
+  initial: Json | undefined;
+}
+
+export type Reading = { value: Json | undefined } | { error: string };
+
+/** A slot for each member of `value`, then for each other property that the schema names. */
+export function slotsOf(schema: JsonObject | undefined, value: JsonObject): Slot[] {
+  const properties = new Map(Object.entries(isJsonObject(schema?.properties) ? schema.properties : {}));
+  const members = new Map(Object.entries(value));
+  const required = Array.isArray(schema?.required) ? schema.required : [];
+  return [...new Set([...members.keys(), ...properties.keys()])].map((name) => {
+    const own = properties.get(name);
+    return {
+      name,
+      schema: isJsonObject(own) ? own : {},
+      required: required.includes(name),
+      initial: members.get(name),
+    };
+  });
+}
+
+/** Whether the box holds plain text. Every other box holds JSON. */
+export function holdsText(slot: Slot): boolean {
+  if (choicesOf(slot)) return false;
+  if (slot.initial !== undefined && typeof slot.initial !== "string") return false;
+  return slot.schema.type === "string" || (slot.schema.type === undefined && slot.initial !== undefined);
+}
+
+export function choicesOf({ schema, initial }: Slot): Json[] | undefined {
+  const choices = schema.type === "boolean" ? [true, false] : schema.enum;
+  if (!Array.isArray(choices)) return undefined;
+  return initial === undefined || choices.some((choice) => sameJson(choice, initial)) ? choices : undefined;
+}
+
+export function initialText(slot: Slot): string {
+  if (slot.initial === undefined) return "";
+  return typeof slot.initial === "string" && holdsText(slot) ? slot.initial : stringifyJson(slot.initial, 2);
+}
+
+/** The value in a box. One that was not touched keeps its value exactly. The server checks the rest of the schema. */
+export function readSlot(slot: Slot, typed: string | undefined): Reading {
+  if (typed === undefined && slot.initial !== undefined) return { value: slot.initial };
+  if (!typed) return slot.required ? { error: "This is required." } : { value: undefined };
+  if (holdsText(slot)) return { value: typed };
+
+  const numeric = slot.schema.type === "integer" || slot.schema.type === "number";
+  let value: Json;
+  try {
+    value = parseJson(typed);
+  } catch {
+    return { error: numeric ? "Enter a number." : 'Enter JSON, such as 40, "text" or {"key": true}.' };
+  }
+  if (slot.schema.type === "object" && !isJsonObject(value)) return { error: "Enter a JSON object, in braces." };
+  const isReference = isJsonObject(value) && "$from" in value;
+  const error = numeric && !isReference ? numberError(value, slot.schema) : undefined;
+  return error ? { error } : { value };
+}
+
+function numberError(value: Json, { type, minimum, maximum }: JsonObject): string | undefined {
+  if (typeof value !== "number" && !isExactNumber(value)) return "Enter a number.";
+  const amount = Number(value.toString());
+  if (type === "integer" && !Number.isInteger(amount)) return "Enter a whole number.";
+  if (typeof minimum === "number" && amount < minimum) return `Enter ${minimum} or more.`;
+  if (typeof maximum === "number" && amount > maximum) return `Enter ${maximum} or less.`;
+  return undefined;
+}
