@@ -7,10 +7,6 @@ if (!programs) {
   process.exit(2);
 }
 
-const postgres = await startPostgres(programs, process.argv[2]);
-console.log(`TEST_DATABASE_URL=${postgres.url}`);
-console.error(`PostgreSQL runs as process ${postgres.pid}. Ctrl-C stops it and deletes its data.`);
-
-const keepAlive = setInterval(() => {}, 60_000);
-for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => clearInterval(keepAlive));
-process.on("exit", postgres.stop);
+console.log(`TEST_DATABASE_URL=${await startPostgres(programs, process.argv[2])}`);
+console.error("Ctrl-C stops PostgreSQL and deletes its data.");
+setInterval(() => {}, 60_000);

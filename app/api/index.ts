@@ -1,12 +1,13 @@
 import type { RouteTable } from "../../lib/server/http/api";
 import type { Route } from "../../lib/server/http/route";
 import { accessRoutes } from "./access";
+import { auditRoutes } from "./audit";
 import { signInRoutes } from "./sign-in";
 import { openApiRoute, systemRoutes } from "./system";
 
 const V1 = "/api/v1";
 
-const routes: Route[] = [...systemRoutes, ...accessRoutes];
+const routes: Route[] = [...systemRoutes, ...accessRoutes, ...auditRoutes];
 
 export const routeTable: RouteTable = {
   [V1]: [...routes, openApiRoute(V1, routes)],

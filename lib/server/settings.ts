@@ -60,7 +60,7 @@ export interface Settings {
   demo: boolean;
 }
 
-/** An empty variable counts as unset. With no SIGNALBOX_SECRET, this generates one into the data folder. */
+/** An empty variable counts as unset. With no SIGNALBOX_SECRET, one is generated into the data folder at first use. */
 export function readSettings(environment: Record<string, string | undefined>): Settings {
   const parsed = environmentSchema.safeParse(
     Object.fromEntries(Object.entries(environment).filter(([, text]) => text)),
@@ -75,7 +75,9 @@ export function readSettings(environment: Record<string, string | undefined>): S
     databaseUrl: env.DATABASE_URL ?? null,
     dataDir,
     publicUrl: env.SIGNALBOX_PUBLIC_URL ?? null,
-    secret: env.SIGNALBOX_SECRET ?? storedSecret(dataDir),
+    get secret() {
+      return (env.SIGNALBOX_SECRET ??= storedSecret(dataDir));
+    },
     adminEmail: env.SIGNALBOX_ADMIN_EMAIL,
     logLevel: env.SIGNALBOX_LOG_LEVEL,
     model: modelOf(env),

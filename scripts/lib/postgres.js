@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { chownSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
@@ -15,7 +15,7 @@ export function findPostgres() {
   return folders.find((folder) => ["initdb", "pg_ctl", "postgres"].every((name) => existsSync(join(folder, name))));
 }
 
-/** Starts a server on loopback that trusts every client. `stop` ends it and deletes its data. */
+/** Starts a server on loopback that trusts every client. It ends with this process, and its data is deleted. */
 export async function startPostgres(programs, port) {
   port ??= await freePort();
   const folder = mkdtempSync(join(tmpdir(), "signalbox-postgres-"));
@@ -31,14 +31,12 @@ export async function startPostgres(programs, port) {
   run("initdb", "--username=postgres", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync");
   const options = `-p ${port} -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c max_connections=300`;
   run("pg_ctl", "start", "--wait", "--log=server.log", "-o", options);
-  return {
-    url: `postgres://postgres@127.0.0.1:${port}/postgres`,
-    pid: Number.parseInt(readFileSync(join(folder, "postmaster.pid"), "utf8")),
-    stop() {
-      run("pg_ctl", "stop", "--mode=immediate");
-      rmSync(folder, { recursive: true });
-    },
-  };
+  process.on("exit", () => {
+    run("pg_ctl", "stop", "--mode=immediate");
+    rmSync(folder, { recursive: true });
+  });
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => process.exit(130));
+  return `postgres://postgres@127.0.0.1:${port}/postgres`;
 }
 
 /** PostgreSQL refuses to run as root. */
@@ -53,4 +51,11 @@ async function freePort() {
   const { port } = server.address();
   await once(server.close(), "close");
   return port;
+}
+
+/** TEST_DATABASE_URL, or else a throwaway server that ends with this process. Undefined if neither can be had. */
+export async function providePostgres() {
+  if (process.env.TEST_DATABASE_URL) return process.env.TEST_DATABASE_URL;
+  const programs = findPostgres();
+  return programs && startPostgres(programs);
 }

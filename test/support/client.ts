@@ -1,4 +1,3 @@
-/* eslint-disable @typescript-eslint/no-explicit-any -- tests read answers freely, and the server checks their schemas */
 import { parseJson, stringifyJson } from "../../lib/core/json";
 
 export interface Reply<Body = any> {

@@ -1,0 +1,52 @@
+import {
+  auditPageSchema,
+  auditQuery,
+  blobViewSchema,
+  exportQuery,
+  verificationSchema,
+  verifyQuery,
+} from "../../lib/contract/audit";
+import { exportLineSchema } from "../../lib/core/audit/export-lines";
+import { exportEvents, MEDIA_TYPES } from "../../lib/server/audit/export-events";
+import { listEvents, showBlob } from "../../lib/server/audit/list-events";
+import { verifyStore } from "../../lib/server/audit/verify-store";
+import { AUDITORS, PEOPLE, route } from "../../lib/server/http/route";
+
+export const auditRoutes = [
+  route({
+    method: "GET",
+    path: "/audit",
+    summary: "Search the audit log",
+    roles: PEOPLE,
+    query: auditQuery,
+    response: auditPageSchema,
+    handle: ({ query, context }) => listEvents(context.database, query),
+  }),
+  route({
+    method: "GET",
+    path: "/audit/blobs/{stream}/{hash}",
+    summary: "Read the content that an event names",
+    roles: PEOPLE,
+    response: blobViewSchema,
+    handle: ({ params, context }) => showBlob(context.database, params.stream, params.hash),
+  }),
+  route({
+    method: "GET",
+    path: "/audit/export",
+    summary: "Export the audit log",
+    roles: AUDITORS,
+    query: exportQuery,
+    response: exportLineSchema,
+    streams: Object.values(MEDIA_TYPES),
+    handle: ({ query, context }) => exportEvents(context.database, query),
+  }),
+  route({
+    method: "GET",
+    path: "/audit/verify",
+    summary: "Verify the audit log, or one run's part of it",
+    roles: AUDITORS,
+    query: verifyQuery,
+    response: verificationSchema,
+    handle: ({ query, context }) => verifyStore(context.database, query.run_id, context.signal),
+  }),
+];

@@ -1,0 +1,79 @@
+import { existsSync } from "node:fs";
+import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import { PERSON_ROLES, type PersonRole } from "../lib/core/actor";
+import { Refusal } from "../lib/core/refusal";
+import { SetupError } from "../lib/server/setup-error";
+import manifest from "../package.json";
+
+const WRONG_CALL = 2;
+
+function portOption(): Option {
+  return new Option("--port <number>", "0 for any free port (default: PORT, or 3000)").argParser((text) => {
+    if (!/^\d+$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError("Expected 0 to 65535.");
+    return text;
+  });
+}
+
+// Each command loads its own code, so that --help and the offline commands start at once.
+const program = new Command("signalbox")
+  .description(manifest.description)
+  .version(manifest.version)
+  .showHelpAfterError("Add --help to see how it is called.")
+  .exitOverride();
+
+program
+  .command("serve")
+  .description("Migrate the database, and serve the API and the console")
+  .addOption(portOption())
+  .option("--host <host>", "the address to listen on", "127.0.0.1")
+  .action(async (options: { port?: string; host: string }) => (await import("./serve")).serve(options));
+
+program
+  .command("demo")
+  .description("Serve a throwaway store on this machine, with example agents at work")
+  .addOption(portOption())
+  .action(async (options: { port?: string }) => (await import("./demo")).demo(options));
+
+program
+  .command("user")
+  .description("Manage people")
+  .command("add")
+  .description("Add a person or set their role, and print a one-time sign-in link")
+  .argument("<email>")
+  .addOption(new Option("--role <role>", "what they may do").choices(PERSON_ROLES).makeOptionMandatory())
+  .option("--token", "print an API token in place of the link")
+  .action(async (email: string, options: { role: PersonRole; token?: boolean }) =>
+    (await import("./add")).addUser({ email, ...options }),
+  );
+
+program
+  .command("agent")
+  .description("Manage agents")
+  .command("add")
+  .description("Add an agent, or issue one more key for it, and print the key")
+  .argument("<name>")
+  .action(async (name: string) => (await import("./add")).addAgent(name));
+
+program
+  .command("audit")
+  .description("Work with the audit log")
+  .command("verify")
+  .description("Verify an export, or with no file the database. Exits with 1 and names the first bad event")
+  .argument("[file]", "a JSON Lines export, or - for standard input")
+  .option("--partial", "allow gaps in the file's streams, which a filtered export has")
+  .action(async (file: string | undefined, { partial = false }: { partial?: boolean }) =>
+    (await import("./verify")).verify(file, partial),
+  );
+
+try {
+  if (existsSync(".env")) process.loadEnvFile();
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : WRONG_CALL;
+  else {
+    console.error(error instanceof SetupError || error instanceof Refusal ? error.message : error);
+    process.exitCode = WRONG_CALL;
+  }
+}
+// Next, and jobs that a shutdown gave up on, would keep the process alive.
+process.stdout.write("", () => process.stderr.write("", () => process.exit()));

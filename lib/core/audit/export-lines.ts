@@ -1,0 +1,29 @@
+import { z } from "zod";
+import { actorSchema } from "../actor";
+import { auditEventSchema } from "./event";
+
+export const EXPORT_FORMAT = "signalbox-audit/1";
+
+/** Strict, or a field that the hash does not cover could be slipped into a line that verifies. */
+export const eventLineSchema = auditEventSchema.extend({ actor: actorSchema.strict() }).strict();
+
+export const otherLineSchema = z.discriminatedUnion("kind", [
+  z.object({
+    kind: z.literal("header"),
+    format: z.string(),
+    exported_at: z.string(),
+    filters: z.record(z.string(), z.unknown()),
+    content: z.boolean(),
+  }),
+  z.object({ kind: z.literal("blob"), stream: z.string(), hash: z.string(), salt: z.string(), content: z.string() }),
+  z.object({ kind: z.literal("end"), events: z.int(), blobs: z.int() }),
+]);
+
+export const exportLineSchema = z.union([eventLineSchema, otherLineSchema]);
+export type ExportLine = z.infer<typeof exportLineSchema>;
+
+/** Escapes the characters that JSON allows in a string but some readers take for the end of a line. */
+export function toLine(line: ExportLine): string {
+  const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return `${JSON.stringify(line).replaceAll(/[\u0085\u2028\u2029]/g, escape)}\n`;
+}

@@ -1,0 +1,7 @@
+import { buildAll } from "./lib/build.js";
+import { providePostgres } from "./lib/postgres.js";
+import { must, toolSucceeds } from "./lib/run.js";
+
+await buildAll();
+const env = { TEST_DATABASE_URL: await providePostgres() };
+must(toolSucceeds("tsx", "tsx", ["bench/run.ts", ...process.argv.slice(2)], { env, stdout: 1 }), "The benchmark");
