@@ -55,6 +55,16 @@ program
   .action(async (name: string) => (await import("./add")).addAgent(name));
 
 program
+  .command("check")
+  .description("Find silent failures in a trace. Exits with 1 on a finding, and with 2 if any of it is unreadable")
+  .argument("<file>", "OpenAI, Anthropic, LangChain or OTLP JSON, or - for standard input")
+  .option("--json", "print one report a line, one for each run")
+  .option("--modes <file>", "a JSON file of failure modes to add or turn off")
+  .action(async (file: string, options: { json?: boolean; modes?: string }) =>
+    (await import("./check")).check(file, options),
+  );
+
+program
   .command("audit")
   .description("Work with the audit log")
   .command("verify")

@@ -1,8 +1,11 @@
-import { findTraces, joinMessages, type Finding } from "../core/trace/find-traces";
+import type { Json } from "../core/json";
+import { findTraces, joinMessages, type TracePart } from "../core/trace/find-traces";
 import { objectOf } from "../core/trace/values";
 import type { Damage, RecordItem } from "./read-records";
 
-export type Located = Finding & { line: number };
+export type Located = TracePart & { line: number };
+
+const MOST_LEADING_EVENTS = 100;
 
 /** What each record holds. The messages of a top-level list are joined; those on lines of their own are not yet. */
 export async function* findInRecords(records: AsyncIterable<RecordItem>): AsyncGenerator<Located | Damage> {
@@ -16,14 +19,14 @@ export async function* findInRecords(records: AsyncIterable<RecordItem>): AsyncG
       yield record;
     } else if (record.kind === "list_edge") {
       const line = listed[0]?.line ?? 0;
-      yield* joinMessages(listed).map((finding) => ({ ...finding, line }));
+      yield* joinMessages(listed).map((part) => ({ ...part, line }));
       listed = [];
       amongMessages = false;
     } else {
       const { line, value, inList } = record;
-      const findings = findTraces(value);
-      if (findings.length > 0) {
-        amongMessages = findings.every(({ kind }) => kind === "message");
+      const parts = findTraces(value);
+      if (parts.length > 0) {
+        amongMessages = parts.every(({ kind }) => kind === "message");
         if (!amongMessages) yield* events;
         events = [];
       } else if (!isEmptyBatch(value)) {
@@ -31,24 +34,22 @@ export async function* findInRecords(records: AsyncIterable<RecordItem>): AsyncG
         if (typeof objectOf(value).type !== "string") yield damage;
         else if (!amongMessages && events.push(damage) > MOST_LEADING_EVENTS) yield* events.splice(0);
       }
-      for (const finding of findings) {
-        const fault = faultOf(finding);
+      for (const part of parts) {
+        const fault = faultOf(part);
         if (fault) yield { kind: "damaged", line, message: `A message ${fault}` };
-        else if (inList && finding.kind === "message") listed.push({ ...finding, line });
-        else yield { ...finding, line };
+        else if (inList && part.kind === "message") listed.push({ ...part, line });
+        else yield { ...part, line };
       }
     }
   }
   yield* events;
 }
 
-const MOST_LEADING_EVENTS = 100;
-
-function faultOf(finding: Finding): string | undefined {
-  return finding.kind === "span" ? undefined : finding.turns.find(({ fault }) => fault)?.fault;
+function faultOf(part: TracePart): string | undefined {
+  return part.kind === "span" ? undefined : part.turns.find(({ fault }) => fault)?.fault;
 }
 
-function isEmptyBatch(value: Parameters<typeof objectOf>[0]): boolean {
+function isEmptyBatch(value: Json): boolean {
   const { resourceSpans } = objectOf(value);
   return Array.isArray(resourceSpans) && resourceSpans.length === 0;
 }

@@ -1,5 +1,5 @@
 import type { Conversation } from "../core/trace/build-run";
-import type { Finding } from "../core/trace/find-traces";
+import type { TracePart } from "../core/trace/find-traces";
 import { conversationOfSpans } from "../core/trace/otlp-trace";
 import type { Located } from "./find-in-records";
 import type { Damage } from "./read-records";
@@ -12,7 +12,7 @@ export type Gathered = { kind: "conversation"; line: number } & Conversation;
  * anywhere in a file, so from the first of them on, all waits in a spool for the end.
  */
 export async function* gatherRuns(items: AsyncIterable<Located | Damage>): AsyncGenerator<Gathered | Damage> {
-  const spool = new Spool<Finding>();
+  const spool = new Spool<TracePart>();
   const waiting = new Map<string | symbol, { line: number; tickets: Ticket[] }>();
   try {
     for await (const item of joinUnnamedMessages(items)) {
@@ -26,9 +26,7 @@ export async function* gatherRuns(items: AsyncIterable<Located | Damage>): Async
       run.tickets.push(await spool.put(item));
     }
     for (const { line, tickets } of waiting.values()) {
-      const parts: Finding[] = [];
-      for (const ticket of tickets) parts.push(await spool.get(ticket));
-      yield { ...join(parts), kind: "conversation", line };
+      yield { ...join(tickets.map((ticket) => spool.get(ticket))), kind: "conversation", line };
     }
   } finally {
     await spool.close();
@@ -40,7 +38,7 @@ function keyOf(item: Located): string | symbol {
   return item.kind === "span" ? `trace ${item.span.trace}` : `session ${item.name}`;
 }
 
-function join(parts: readonly Finding[]): Conversation {
+function join(parts: readonly TracePart[]): Conversation {
   const spans = parts.flatMap((part) => (part.kind === "span" ? [part.span] : []));
   if (spans.length > 0) return conversationOfSpans(spans);
   const others = parts.filter((part) => part.kind !== "span");
@@ -64,7 +62,7 @@ async function* joinUnnamedMessages(items: AsyncIterable<Located | Damage>): Asy
     if (open && session !== undefined) yield { ...open, kind: "message", name: session };
     else if (open && (item.kind !== "message" || startsAgain(open, item))) yield open;
     else if (open && item.kind === "message") {
-      open.turns.push(...item.turns);
+      for (const turn of item.turns) open.turns.push(turn);
       for (const tool of item.tools) open.tools.push(tool);
       continue;
     }

@@ -1,6 +1,6 @@
 import type { Json } from "../core/json";
 import { parseRecord } from "./parse-record";
-import { RecordSplitter, type Piece } from "./split-records";
+import { RecordSplitter, type CutList, type Piece, type RawRecord } from "./split-records";
 
 export interface Damage {
   kind: "damaged";
@@ -16,24 +16,34 @@ const SLICE_BYTES = 64 * 1024;
 
 /** The JSON values of a file, with each top-level list taken apart. */
 export async function* readRecords(bytes: AsyncIterable<Uint8Array>, maxDepth: number): AsyncGenerator<RecordItem> {
-  let followsDamage = false;
+  let lastDamage: Damage | undefined;
   for await (const pieces of split(bytes)) {
     for (const piece of pieces) {
-      if (piece.kind === "record") {
-        const { line, inList } = piece;
-        const parsed = parseRecord(piece, maxDepth);
-        followsDamage = "problem" in parsed;
-        if ("value" in parsed) yield { kind: "value", line, value: parsed.value, inList };
-        else yield { kind: "damaged", line, message: `The record ${parsed.problem}`, code: parsed.code };
-        continue;
+      if (piece.kind !== "list_edge") {
+        const item = piece.kind === "record" ? itemOf(piece, maxDepth) : damageOf(piece);
+        // One fault can break several pieces: the rest of its line, and the list around it.
+        const isEcho = item.kind === "damaged" && lastDamage !== undefined && item.line <= lastDamage.line;
+        if (!isEcho) yield item;
+        lastDamage = item.kind === "damaged" ? item : undefined;
       }
-      if (piece.kind === "list_cut" && !followsDamage) {
-        yield { kind: "damaged", line: piece.line, message: 'The list is cut off: a "," or "]" should follow' };
-      }
-      followsDamage = false;
-      yield { kind: "list_edge" };
+      if (piece.kind !== "record") yield { kind: "list_edge" };
     }
   }
+}
+
+function itemOf(record: RawRecord, maxDepth: number): RecordItem {
+  const { line, inList } = record;
+  const parsed = parseRecord(record, maxDepth);
+  if ("value" in parsed) return { kind: "value", line, value: parsed.value, inList };
+  return { kind: "damaged", line, message: `The record ${parsed.problem}`, code: parsed.code };
+}
+
+function damageOf({ line, lastLine }: CutList): Damage {
+  return {
+    kind: "damaged",
+    line,
+    message: `The list is not closed${lastLine > line ? ` after line ${lastLine}` : ""}`,
+  };
 }
 
 async function* split(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<Piece[]> {

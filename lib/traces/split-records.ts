@@ -9,8 +9,15 @@ export interface RawRecord {
   isClosed: boolean;
 }
 
-/** `list_edge` is the start or end of a top-level list, and `list_cut` the end of one that was never closed. */
-export type Piece = RawRecord | { kind: "list_edge" } | { kind: "list_cut"; line: number };
+/** The end of a top-level list that was never closed. */
+export interface CutList {
+  kind: "list_cut";
+  line: number;
+  lastLine: number;
+}
+
+/** `list_edge` is the start or the proper end of a top-level list. */
+export type Piece = RawRecord | CutList | { kind: "list_edge" };
 
 const [TAB, NEWLINE, RETURN, SPACE, QUOTE, COMMA, COLON] = [0x09, 0x0a, 0x0d, 0x20, 0x22, 0x2c, 0x3a];
 const [OPEN_LIST, BACKSLASH, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = [0x5b, 0x5c, 0x5d, 0x7b, 0x7d];
@@ -40,6 +47,7 @@ export class RecordSplitter {
   private pieces: Piece[] = [];
   private record: OpenRecord | undefined;
   private inList = false;
+  private listLine = 0;
   private inString = false;
   private isEscaped = false;
   /** The last byte that was not white space, and its line. */
@@ -107,11 +115,15 @@ export class RecordSplitter {
       if (opens && (this.record.isBroken || !valueMayFollow)) this.close(at, false);
       else this.record.seams.push({ offset: this.record.length + at - this.from, line: this.line });
     }
-    if (this.record?.isBare && this.inList && (byte === COMMA || byte === CLOSE_LIST)) this.close(at, false);
+    if (this.record && this.inList) {
+      const endsList = byte === CLOSE_LIST && (this.record.isBare || (startsLine && this.indent < this.record.margin));
+      if (endsList || (this.record.isBare && byte === COMMA)) this.close(at, false);
+    }
     if (!this.record && byte !== COMMA) {
       if (this.inList && byte !== CLOSE_LIST && !valueMayFollow) this.cutList();
       if (byte === (this.inList ? CLOSE_LIST : OPEN_LIST)) {
         this.inList = !this.inList;
+        this.listLine = this.line;
         this.pieces.push({ kind: "list_edge" });
       } else {
         this.open(at, startsLine ? this.indent : 0, !opens);
@@ -162,6 +174,6 @@ export class RecordSplitter {
 
   private cutList(): void {
     this.inList = false;
-    this.pieces.push({ kind: "list_cut", line: this.previousLine });
+    this.pieces.push({ kind: "list_cut", line: this.listLine, lastLine: this.previousLine });
   }
 }

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { readSync } from "node:fs";
 import { open, unlink, type FileHandle } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -13,7 +14,7 @@ export interface Ticket {
 
 /** Holds values until the end of the input. Beyond a few megabytes they go to a temporary file. */
 export class Spool<T> {
-  private buffer: Buffer | undefined;
+  private buffer = Buffer.alloc(0);
   private buffered = 0;
   private file: FileHandle | undefined;
   private written = 0;
@@ -21,7 +22,7 @@ export class Spool<T> {
   async put(value: T): Promise<Ticket> {
     const text = stringifyJson(value);
     const ticket = { offset: this.written + this.buffered, length: Buffer.byteLength(text) };
-    this.buffer ??= Buffer.allocUnsafe(BUFFER_BYTES);
+    if (this.buffer.length === 0) this.buffer = Buffer.allocUnsafe(BUFFER_BYTES);
     if (this.buffered + ticket.length <= BUFFER_BYTES) {
       this.buffered += this.buffer.write(text, this.buffered);
       return ticket;
@@ -34,20 +35,17 @@ export class Spool<T> {
     return ticket;
   }
 
-  async get({ offset, length }: Ticket): Promise<T> {
+  get({ offset, length }: Ticket): T {
     const start = offset - this.written;
-    const bytes = start >= 0 ? this.buffer?.subarray(start, start + length) : await this.read(offset, length);
-    return parseJson<T>(String(bytes));
+    if (!this.file || start >= 0) return parseJson<T>(this.buffer.toString("utf8", start, start + length));
+    // Reads are many and small, and a trip through the thread pool for each would cost more than the read.
+    const bytes = Buffer.allocUnsafe(length);
+    readSync(this.file.fd, bytes, 0, length, offset);
+    return parseJson<T>(bytes.toString());
   }
 
   async close(): Promise<void> {
     await this.file?.close();
-  }
-
-  private async read(offset: number, length: number): Promise<Buffer> {
-    const bytes = Buffer.allocUnsafe(length);
-    await this.file?.read(bytes, 0, length, offset);
-    return bytes;
   }
 }
 

@@ -5,6 +5,8 @@ import { pairCalls, type PairedCall } from "./pair-calls";
 import { turnOf } from "./turn";
 import { argsOf, unpacked } from "./values";
 
+type ExecutedCall = SpanCall & { start: number };
+
 interface TimedCall {
   start: number;
   call: PairedCall;
@@ -29,8 +31,9 @@ export function conversationOfSpans(received: readonly Span[]): Conversation {
 }
 
 /** Two instrumentations of one call give a span inside a span of the same tool. Each may know what the other lacks. */
-function executedCalls(spans: readonly Span[]): (SpanCall & { start: number })[] {
-  const calls = new Map(spans.flatMap(({ id, call, start }) => (call ? [[id, { ...call, start }] as const] : [])));
+function executedCalls(spans: readonly Span[]): ExecutedCall[] {
+  const calls = new Map<string, ExecutedCall>();
+  for (const { id, call, start } of spans) if (call) calls.set(id, { ...call, start });
   for (const { id, parent = "" } of spans.toReversed()) {
     const inner = calls.get(id);
     const outer = calls.get(parent);
@@ -64,27 +67,35 @@ function mentionedCalls(spans: readonly Span[], longest: Span): TimedCall[] {
   return [...mentioned.values()];
 }
 
-/** Arguments and results are opt-in on a tool's span, and not every tool has one. The messages fill the gaps. */
-function mergeCalls(executed: (SpanCall & { start: number })[], mentioned: TimedCall[]): PairedCall[] {
-  const twins = new Map<SpanCall, TimedCall>();
-  const unmatched = new Set(mentioned);
-  const likenesses: ((call: SpanCall) => string | undefined)[] = [
-    ({ id }) => id,
-    ({ tool, args }) => stableJson([tool, argsOf(args)]),
-    ({ tool }) => tool,
-  ];
-  for (const likeness of likenesses) {
+/** For each tool span, the same call in the messages: by its id, else by its arguments, else by its turn. */
+function twinsOf(executed: readonly ExecutedCall[], mentioned: readonly TimedCall[]): Map<ExecutedCall, TimedCall> {
+  const twins = new Map<ExecutedCall, TimedCall>();
+  function match(calls: readonly ExecutedCall[], keyOf: (call: SpanCall) => string | undefined): void {
+    const taken = new Set(twins.values());
     const candidates = new Map<string | undefined, TimedCall[]>();
-    for (const timed of [...unmatched].reverse()) {
-      const key = likeness(timed.call);
-      if (key !== undefined) (candidates.get(key) ?? candidates.set(key, []).get(key))?.push(timed);
+    for (const timed of mentioned.filter((one) => !taken.has(one)).reverse()) {
+      const key = keyOf(timed.call);
+      const alike = candidates.get(key) ?? [];
+      alike.push(timed);
+      candidates.set(key, alike);
     }
-    for (const call of executed) {
-      const twin = twins.has(call) ? undefined : candidates.get(likeness(call))?.pop();
-      if (twin && unmatched.delete(twin)) twins.set(call, twin);
+    for (const call of calls.filter((one) => !twins.has(one))) {
+      const twin = candidates.get(keyOf(call))?.pop();
+      if (twin) twins.set(call, twin);
     }
   }
+  const withId = executed.filter(({ id }) => id !== undefined);
+  const withArgs = executed.filter(({ args }) => args !== undefined);
+  const withoutId = executed.filter(({ id }) => id === undefined);
+  match(withId, ({ id }) => id);
+  match(withArgs, ({ tool, args }) => stableJson([tool, argsOf(args)]));
+  match(withoutId, ({ tool }) => tool);
+  return twins;
+}
 
+/** Arguments and results are opt-in on a tool's span, and not every tool has one. The messages fill the gaps. */
+function mergeCalls(executed: readonly ExecutedCall[], mentioned: readonly TimedCall[]): PairedCall[] {
+  const twins = twinsOf(executed, mentioned);
   const completed = executed.map((own): TimedCall => {
     const twin = twins.get(own)?.call;
     const args = unpacked(own.args);
@@ -97,6 +108,9 @@ function mergeCalls(executed: (SpanCall & { start: number })[], mentioned: Timed
     };
     return { start: own.start, call };
   });
-  const withoutSpan = [...unmatched].filter(({ call }) => call.output !== undefined || executed.length === 0);
+  const matched = new Set(twins.values());
+  const withoutSpan = mentioned.filter(
+    (timed) => !matched.has(timed) && (timed.call.output !== undefined || executed.length === 0),
+  );
   return [...completed, ...withoutSpan].sort((left, right) => left.start - right.start).map(({ call }) => call);
 }
