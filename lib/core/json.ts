@@ -16,7 +16,9 @@ export function parseJson<T = Json>(text: string): T {
 }
 
 export function stringifyJson(value: unknown, indent?: number): string {
-  return stringify(value, null, indent) ?? "null";
+  const text = JSON.stringify(value, null, indent) ?? "null";
+  // The native function is much faster, and gives an exact number away by writing out its fields.
+  return text.includes('"isLosslessNumber"') ? (stringify(value, null, indent) ?? "null") : text;
 }
 
 export function isExactNumber(value: unknown): value is LosslessNumber {

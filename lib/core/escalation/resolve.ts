@@ -11,7 +11,7 @@ import type { Policy } from "../policy";
 import { invalid, Refusal } from "../refusal";
 import type { Decision } from "../run/decision";
 import { abortRun } from "../run/lifecycle";
-import { allSteps, find, get } from "../run/lookup";
+import { find, get, needPlan } from "../run/lookup";
 import { isFinished, type Run, type Step } from "../run/state";
 import { availableEscalation, unresolved } from "./claim";
 import { closeEscalation, withdrawAction } from "./close";
@@ -106,8 +106,8 @@ function operationsFor(run: Run, step: Step, { action, output }: Choice): Operat
     if (output === undefined) throw missing("output", "Give the output that later steps should read");
     return [{ operation: "SET_OUTPUT", target_step_id, output }];
   }
-  const dependants = new Map(allSteps(run).map((other) => [other.definition.id, other.dependants]));
-  return [...closure([target_step_id], dependants)]
+  needPlan(run);
+  return [...closure([target_step_id], (id) => get(run, "steps", id).dependants)]
     .filter((id) => !isFinished(get(run, "steps", id).status))
     .map((id) => ({ operation: "SKIP", target_step_id: id }));
 }

@@ -1,5 +1,5 @@
 import { sameJson, type Json } from "../json";
-import { sortSteps, type Graph } from "../plan/graph";
+import { sortSteps } from "../plan/graph";
 import { mismatches } from "../plan/json-schema";
 import type { StepDefinition } from "../plan/step";
 import { duplicateStep } from "../plan/validate";
@@ -33,9 +33,9 @@ export interface Outline {
 }
 
 /** Each operation comes with its path in the request. */
-export function applyOperations(run: Run, steps: Step[], graph: Graph, operations: [Operation, string][]): Outline {
+export function applyOperations(run: Run, steps: Step[], operations: [Operation, string][]): Outline {
   const outline: Outline = {
-    definitions: new Map(steps.map(({ definition }) => [definition.id, definition])),
+    definitions: new Map(),
     intents: new Map(),
     named: new Set(),
     deleted: new Set(),
@@ -44,9 +44,10 @@ export function applyOperations(run: Run, steps: Step[], graph: Graph, operation
     guidance: [],
     faults: [],
   };
+  for (const { definition } of steps) outline.definitions.set(definition.id, definition);
   for (const [operation, path] of operations) applyOperation(run, outline, operation, path);
   for (const [id, intent] of outline.intents) noteChange(run, outline, id, intent);
-  if (outline.deleted.size > 0) inheritDependencies(outline, graph);
+  if (outline.deleted.size > 0) inheritDependencies(run, outline);
   return outline;
 }
 
@@ -164,12 +165,11 @@ export function onlyChangesBranches(
 }
 
 /** A step that only waited for a deleted one waits for what that one waited for. */
-function inheritDependencies({ definitions, deleted }: Outline, graph: Graph): void {
+function inheritDependencies(run: Run, { definitions, deleted }: Outline): void {
   const inherited = new Map<string, string[]>();
   const bridged = (ids: readonly string[]): string[] => [...new Set(ids.flatMap((id) => inherited.get(id) ?? id))];
-  for (const id of sortSteps(graph).order) {
-    if (deleted.has(id)) inherited.set(id, bridged(graph.dependencies.get(id) ?? []));
-  }
+  const graph = new Map([...deleted].map((id) => [id, run.steps.get(id)?.dependencies ?? []]));
+  for (const id of sortSteps(graph).order) inherited.set(id, bridged(graph.get(id) ?? []));
   for (const [id, definition] of definitions) {
     if (!definition.depends_on.some((needed) => deleted.has(needed))) continue;
     definitions.set(id, { ...definition, depends_on: bridged(definition.depends_on) });

@@ -37,7 +37,7 @@ export function approvePatch(decision: Decision, id: string, approval: Approval)
   if (valid) approveAndApply(decision, id, valid, approval);
 }
 
-export function staleRefusal(patch: Patch): Refusal {
+export function staleRefusal(patch: Pick<Patch, "problem">): Refusal {
   return new Refusal("conflict", "stale_digest", `${patch.problem}. Refresh or refine the patch, and read it again`);
 }
 

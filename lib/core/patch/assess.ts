@@ -1,6 +1,7 @@
 import { digestOf, sha256 } from "../hash";
 import { sameJson } from "../json";
-import { graphOf, sortSteps } from "../plan/graph";
+import { graphOf, sortSteps, type Graph } from "../plan/graph";
+import type { StepDefinition } from "../plan/step";
 import { cycleFaults, stepFaults, structureFaults } from "../plan/validate";
 import type { Fault } from "../refusal";
 import type { RunEventShapes } from "../run/events";
@@ -9,7 +10,7 @@ import { callableTools } from "../run/prepare-call";
 import { toolNamed, type Run, type Step } from "../run/state";
 import { listOf } from "../text";
 import { applyOperations, type Outline } from "./apply-operations";
-import { impactOf, type Plans } from "./impact";
+import { impactOf } from "./impact";
 import { adaptToOpenRun } from "./open-run";
 import type { Operation } from "./operation";
 import type { Assessment, Patch, StepChange } from "./patch";
@@ -32,28 +33,24 @@ export function assessPatch(run: Run, operations: readonly Operation[], origin: 
   const { open } = run.head;
   const located = operations.map((operation, index): [Operation, string] => [operation, `/operations/${index}`]);
   const adapted = open ? adaptToOpenRun(run, located) : { operations: located, effects: [], faults: [] };
-  const before = graphOf(
-    steps.map((step) => step.definition),
-    open,
-  );
-  const outline = applyOperations(run, steps, before, adapted.operations);
-  const after = graphOf([...outline.definitions.values()], open);
-  const { order, cycles } = sortSteps(after);
-  const plans = { before, after, order };
+  const outline = applyOperations(run, steps, adapted.operations);
+  const definitions = [...outline.definitions.values()];
+  const graph = graphOf(definitions, (definition) => (open ? [] : unchangedDependencies(run, definition)));
+  const { order, cycles } = sortSteps(graph);
 
   const goal = outline.goal === run.brief.goal ? null : { before: run.brief.goal, after: outline.goal };
   const constraints = sameJson(outline.constraints, run.brief.constraints)
     ? null
     : { before: run.brief.constraints, after: outline.constraints };
-  const faults = [...adapted.faults, ...outline.faults, ...faultsOfOutline(run, outline, plans, cycles)];
+  const faults = [...adapted.faults, ...outline.faults, ...faultsOfOutline(run, outline, graph, cycles)];
   if (faults.length === 0 && outline.named.size === 0 && !goal && !constraints && outline.guidance.length === 0) {
     faults.push({ code: "empty_patch", path: "/operations", message: "The patch changes nothing" });
   }
   if (faults.length > 0) return { valid: false, faults };
 
   const byAgent = origin === "revision";
-  const { changes, edits, removed } = impactOf(run, outline, plans, !byAgent);
-  const side_effects = sideEffectsOf(run, changes, after);
+  const { changes, edits, removed } = impactOf(run, outline, order, !byAgent);
+  const side_effects = sideEffectsOf(run, changes, graph);
   const diff = { steps: changes, goal, constraints, guidance: outline.guidance, side_effects };
   const { risk, reasons } = riskOf(run, diff, adapted.effects, byAgent);
   const who =
@@ -84,7 +81,13 @@ export function assessPatch(run: Run, operations: readonly Operation[], origin: 
   };
 }
 
-function faultsOfOutline(run: Run, outline: Outline, plans: Plans, cycles: string[][]): Fault[] {
+/** A step in a branch is left out, since its decision point may be another now. */
+function unchangedDependencies(run: Run, definition: StepDefinition): readonly string[] | undefined {
+  const step = run.steps.get(definition.id);
+  return step?.definition === definition && definition.branch === undefined ? step.dependencies : undefined;
+}
+
+function faultsOfOutline(run: Run, outline: Outline, graph: Graph, cycles: string[][]): Fault[] {
   const { open } = run.head;
   const pathOf = (id: string): string => outline.intents.get(id)?.path ?? "/operations";
   // A step that the patch does not define may name a tool that was withdrawn since. That is not this patch's fault.
@@ -94,7 +97,7 @@ function faultsOfOutline(run: Run, outline: Outline, plans: Plans, cycles: strin
     return stepFaults(definition, callableTools(run, definition.tool), `${pathOf(id)}/new_step_definition`, open);
   });
   if (open) return ofSteps;
-  const ofLinks = structureFaults([...outline.definitions.values()], plans.after, pathOf, outline.deleted);
+  const ofLinks = structureFaults([...outline.definitions.values()], graph, pathOf, outline.deleted);
   return [...ofSteps, ...ofLinks, ...cycleFaults(cycles, pathOf)];
 }
 

@@ -1,5 +1,5 @@
 import { sameJson } from "../json";
-import { closure, liveSteps, type Graph } from "../plan/graph";
+import { closure, liveSteps } from "../plan/graph";
 import type { StepDefinition, StepStatus } from "../plan/step";
 import { riskOfEffect, riskRank, type Effect } from "../plan/tool";
 import type { StepEdit } from "../run/events";
@@ -16,26 +16,26 @@ export interface Impact {
   removed: string[];
 }
 
-export interface Plans {
-  before: Graph;
-  after: Graph;
-  /** Of the new plan. */
-  order: string[];
-}
-
-/** What becomes of each step that the operations name, and of all that follow one in the old plan or the new. */
-export function impactOf(run: Run, outline: Outline, plans: Plans, byPerson: boolean): Impact {
-  const reached = closure(outline.named, plans.before.dependants, plans.after.dependants);
-  const ordered = plans.order.flatMap((id) => outline.definitions.get(id) ?? []);
-  const live = liveSteps(ordered, (point) => branchAfter(run, outline, point));
+/**
+ * What becomes of each step that the operations name, and of all that follow one. The old plan's edges are enough to
+ * find those: a new edge always leads to a step that is named, or that followed a named one before.
+ */
+export function impactOf(run: Run, outline: Outline, order: readonly string[], byPerson: boolean): Impact {
+  const reached = closure(outline.named, (id) => run.steps.get(id)?.dependants);
+  const branching = order
+    .map((id) => outline.definitions.get(id))
+    .filter((step): step is StepDefinition => step?.branch !== undefined || step?.branches !== undefined);
+  const live = liveSteps(branching, (point) => branchAfter(run, outline, point));
   const impact: Impact = { changes: [], edits: [], removed: [] };
   const after = new Map<string, Pick<Step, "status" | "output">>();
 
-  for (const id of [...plans.order.filter((stepId) => reached.has(stepId)), ...outline.deleted]) {
+  for (const id of [...order.filter((stepId) => reached.has(stepId)), ...outline.deleted]) {
     const step = run.steps.get(id);
     const definition = outline.definitions.get(id);
     const intent = outline.named.has(id) ? outline.intents.get(id) : undefined;
-    const wanted = definition ? statusAfter(step, definition, intent, live.has(id)) : null;
+    const wanted = definition
+      ? statusAfter(step, definition, intent, definition.branch === undefined || live.has(id))
+      : null;
     const running = step?.status === "running" ? fateOfAttempt(run, step) : null;
     const output = wanted === "succeeded" && intent?.state === "output" ? (intent.output ?? null) : undefined;
     after.set(id, { status: wanted ?? "skipped", output: output === undefined ? (step?.output ?? null) : output });

@@ -1,4 +1,4 @@
-import { closure, type Graph } from "../plan/graph";
+import { closure, dependantsIn, type Graph } from "../plan/graph";
 import { get } from "../run/lookup";
 import { toolNamed, type Run } from "../run/state";
 import { count, listOf } from "../text";
@@ -7,6 +7,7 @@ import type { SideEffect, StepChange } from "./patch";
 /** The side effects that the patch overturns: those that happened, and those that may have. */
 export function sideEffectsOf(run: Run, changes: readonly StepChange[], after: Graph): SideEffect[] {
   const undoers = changes.filter((change) => change.change === "added");
+  const dependants = undoers.length > 0 ? dependantsIn(after) : undefined;
   return changes.flatMap((change): SideEffect[] => {
     const happened = whetherItHappened(run, change);
     if (!happened || change.before?.tool === undefined) return [];
@@ -18,7 +19,7 @@ export function sideEffectsOf(run: Run, changes: readonly StepChange[], after: G
     const repeats = change.status_after === "pending";
     const candidates = undoers.filter((added) => tool.compensate_with && added.after?.tool === tool.compensate_with);
     // A step that waits for the repeat would undo the new effect, and leave the old one.
-    const followers = repeats && candidates.length > 0 ? closure([step_id], after.dependants) : new Set();
+    const followers = repeats && candidates.length > 0 ? closure([step_id], (id) => dependants?.get(id)) : new Set();
     const undoer = candidates.find((added) => !followers.has(added.step_id));
     if (undoer) undoers.splice(undoers.indexOf(undoer), 1);
     const effect = {

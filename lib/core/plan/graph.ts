@@ -1,50 +1,47 @@
 import { sourcesOf } from "./references";
 import type { StepDefinition } from "./step";
 
-/** The edges of a plan: declared order, data flow, and each branch's wait for its decision point. */
-export interface Graph {
-  /** Has every step, in the plan's order. Ids that name no step are left out. */
-  dependencies: Map<string, string[]>;
-  dependants: Map<string, string[]>;
-  /** The decision point of each branch. */
-  points: Map<string, string>;
+/**
+ * What each step needs: declared order, data flow, and its branch's decision point. It has every step, in the plan's
+ * order. An id that names no step may stand in it, for the validator to find.
+ */
+export type Graph = Map<string, readonly string[]>;
+
+/** `known` gives the dependencies of a step that need not be worked out again. */
+export function graphOf(
+  steps: readonly StepDefinition[],
+  known: (step: StepDefinition) => readonly string[] | undefined = () => undefined,
+): Graph {
+  const points = decisionPoints(steps);
+  const graph: Graph = new Map();
+  for (const step of steps) graph.set(step.id, known(step) ?? dependenciesOf(step, points));
+  return graph;
 }
 
-export function graphOf(steps: readonly StepDefinition[], open = false): Graph {
-  const dependants = new Map<string, string[]>();
+function dependenciesOf(step: StepDefinition, points: ReadonlyMap<string, string>): string[] {
+  const point = step.branch === undefined ? undefined : points.get(step.branch);
+  return [...new Set([...step.depends_on, ...sourcesOf(step.args), ...(point === undefined ? [] : [point])])];
+}
+
+/** The id of each branch's decision point. */
+export function decisionPoints(steps: readonly StepDefinition[]): Map<string, string> {
   const points = new Map<string, string>();
-  for (const step of steps) {
-    dependants.set(step.id, []);
-    for (const branch of step.branches ?? []) points.set(branch, step.id);
-  }
-  const dependencies = new Map<string, string[]>();
-  for (const step of steps) {
-    // The calls of an open run stand alone, and a `$from` in their arguments is plain data.
-    const named = open ? [] : namedBy(step);
-    const point = step.branch === undefined ? undefined : points.get(step.branch);
-    const own = point === undefined || named.includes(point) ? named : [...named, point];
-    const known = own.filter((id) => dependants.has(id));
-    dependencies.set(step.id, known);
-    for (const id of known) dependants.get(id)?.push(step.id);
-  }
-  return { dependencies, dependants, points };
+  for (const { id, branches } of steps) if (branches) for (const branch of branches) points.set(branch, id);
+  return points;
 }
 
-// A patch looks at the old plan and the new one, which share nearly all of their definitions.
-const namedIds = new WeakMap<StepDefinition, string[]>();
-
-/** The ids that a step waits for or reads, whether or not they exist. */
-export function namedBy(step: StepDefinition): readonly string[] {
-  let ids = namedIds.get(step);
-  if (!ids) namedIds.set(step, (ids = [...new Set([...step.depends_on, ...sourcesOf(step.args)])]));
-  return ids;
+export function dependantsIn(graph: Graph): Map<string, string[]> {
+  const dependants = new Map<string, string[]>();
+  for (const id of graph.keys()) dependants.set(id, []);
+  for (const [id, dependencies] of graph) for (const needed of dependencies) dependants.get(needed)?.push(id);
+  return dependants;
 }
 
 /**
  * The plan's order, with each step moved up to just before the first that needs it. `cycles` has each loop that was
  * met, as far as it shares no step with an earlier one. It keeps its own stack, since chains run to 10,000 steps.
  */
-export function sortSteps({ dependencies }: Graph): { order: string[]; cycles: string[][] } {
+export function sortSteps(dependencies: Graph): { order: string[]; cycles: string[][] } {
   const order: string[] = [];
   const cycles: string[][] = [];
   const depthOf = new Map<string, number>();
@@ -65,6 +62,7 @@ export function sortSteps({ dependencies }: Graph): { order: string[]; cycles: s
       }
       const depth = depthOf.get(needed);
       if (depth === undefined) {
+        if (!dependencies.has(needed)) continue;
         depthOf.set(needed, path.length);
         path.push({ id: needed, next: 0 });
       } else if (depth > reportedDepth) {
@@ -76,12 +74,10 @@ export function sortSteps({ dependencies }: Graph): { order: string[]; cycles: s
   return { order, cycles };
 }
 
-/** The seeds and all that follow them along any of the given edges. */
-export function closure(seeds: Iterable<string>, ...edges: Map<string, string[]>[]): Set<string> {
+/** The seeds, and all that is reached from them. */
+export function closure(seeds: Iterable<string>, next: (id: string) => readonly string[] | undefined): Set<string> {
   const reached = new Set(seeds);
-  for (const id of reached) {
-    for (const next of edges) for (const follower of next.get(id) ?? []) reached.add(follower);
-  }
+  for (const id of reached) for (const follower of next(id) ?? []) reached.add(follower);
   return reached;
 }
 

@@ -2,7 +2,7 @@ import { closest, distance } from "fastest-levenshtein";
 import type { JsonObject } from "../json";
 import { invalid, type Fault, type Refusal } from "../refusal";
 import { clip, listOf } from "../text";
-import { graphOf, namedBy, sortSteps, type Graph } from "./graph";
+import { decisionPoints, graphOf, sortSteps, type Graph } from "./graph";
 import { mismatches, schemaProblem } from "./json-schema";
 import type { Plan } from "./plan";
 import { referencesIn } from "./references";
@@ -102,20 +102,21 @@ export function structureFaults(
   deleted: ReadonlySet<string> = new Set(),
 ): Fault[] {
   const faults: Fault[] = [];
+  const points = decisionPoints(steps);
   const branches = new Set<string>();
+  const add = ({ id }: StepDefinition, code: string, message: string): number =>
+    faults.push({ code, path: pathOf(id), message: `Step "${id}" ${message}`, step_id: id });
   for (const step of steps) {
-    const add = (code: string, message: string): number =>
-      faults.push({ code, path: pathOf(step.id), message: `Step "${step.id}" ${message}`, step_id: step.id });
-    for (const id of namedBy(step)) {
-      if (graph.dependencies.has(id)) continue;
-      if (deleted.has(id)) add("dangling_reference", `reads the output of "${id}", which would be deleted`);
-      else add("unknown_step", `needs "${clip(id, 100)}", which is not a step`);
+    for (const id of graph.get(step.id) ?? []) {
+      if (graph.has(id)) continue;
+      if (deleted.has(id)) add(step, "dangling_reference", `reads the output of "${id}", which would be deleted`);
+      else add(step, "unknown_step", `needs "${clip(id, 100)}", which is not a step`);
     }
-    if (step.branch !== undefined && !graph.points.has(step.branch)) {
-      add("unknown_branch", `is in the branch "${step.branch}", which no decision point has`);
+    if (step.branch !== undefined && !points.has(step.branch)) {
+      add(step, "unknown_branch", `is in the branch "${step.branch}", which no decision point has`);
     }
     for (const branch of step.branches ?? []) {
-      if (branches.has(branch)) add("duplicate_branch", `declares the branch "${branch}", whose name is taken`);
+      if (branches.has(branch)) add(step, "duplicate_branch", `declares the branch "${branch}", whose name is taken`);
       branches.add(branch);
     }
   }

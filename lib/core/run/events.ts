@@ -149,3 +149,7 @@ export interface RunEventShapes {
 export type RunEventType = keyof RunEventShapes;
 export type RunEventBody<T extends RunEventType = RunEventType> = { [K in T]: { type: K } & RunEventShapes[K] }[T];
 export type RunEvent<T extends RunEventType = RunEventType> = RunEventBody<T> & { at: string; actor: Actor };
+
+export function firstOfType<T extends RunEventType>(events: readonly RunEvent[], type: T): RunEvent<T> | undefined {
+  return events.find((event) => event.type === type) as RunEvent<T> | undefined;
+}

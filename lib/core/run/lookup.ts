@@ -49,8 +49,12 @@ export function notFound(noun: string, id: string): Refusal {
   return new Refusal("not_found", "not_found", `There is no ${noun} "${clip(id, 100)}"`);
 }
 
+export function needPlan(run: Run): void {
+  if (run.part && !run.part.plan) throw new NotLoaded({ plan: true });
+}
+
 /** Every step, in the order of its creation. */
 export function allSteps(run: Run): Step[] {
-  if (run.part && !run.part.plan) throw new NotLoaded({ plan: true });
+  needPlan(run);
   return [...run.steps.values()].sort((left, right) => left.position - right.position);
 }

@@ -69,9 +69,10 @@ export interface Step {
   live_branch: string | null;
   /** In an open run: the tally of its tool and arguments, as the agent sent them. */
   tally_id: string | null;
+  dependencies: readonly string[];
+  dependants: readonly string[];
   /** How many of its dependencies are not settled. */
   unmet: number;
-  dependants: string[];
 }
 
 export interface AttemptState extends Attempt {

@@ -1,4 +1,4 @@
-import { graphOf, sortSteps } from "../../plan/graph";
+import { dependantsIn, graphOf, sortSteps } from "../../plan/graph";
 import type { StepDefinition } from "../../plan/step";
 import { allSteps, get, need } from "../lookup";
 import { isFinished, isReady, isSettled, type Head, type Run, type Step } from "../state";
@@ -23,6 +23,7 @@ export function addStep(run: Run, definition: StepDefinition, fields: Partial<St
     live_branch: definition.branches?.[0] ?? null,
     tally_id: null,
     unmet: 0,
+    dependencies: [],
     dependants: [],
     ...fields,
   };
@@ -60,17 +61,24 @@ export function releaseHold(run: Run, holderId: string): void {
 /** Works out every step's neighbours and the counters afresh, after the plan itself has changed. */
 export function reindex(run: Run): void {
   const definitions = allSteps(run).map((step) => step.definition);
-  const graph = graphOf(definitions, run.head.open);
+  // The calls of an open run stand alone, and a `$from` in their arguments is plain data.
+  const graph = graphOf(definitions, () => (run.head.open ? [] : undefined));
+  const dependantsOf = dependantsIn(graph);
   run.head.counts = { steps: 0, unfinished: 0, active: 0, ready: 0 };
   for (const id of sortSteps(graph).order) {
     let step = get(run, "steps", id);
-    const dependants = graph.dependants.get(id) ?? [];
-    const unmet = graph.dependencies.get(id)?.filter((needed) => !isSettled(get(run, "steps", needed))).length ?? 0;
-    if (unmet !== step.unmet || dependants.join("\n") !== step.dependants.join("\n")) {
-      run.steps.set(id, (step = { ...step, unmet, dependants }));
+    const dependencies = graph.get(id)?.filter((needed) => graph.has(needed)) ?? [];
+    const dependants = dependantsOf.get(id) ?? [];
+    const unmet = dependencies.filter((needed) => !isSettled(get(run, "steps", needed))).length;
+    if (unmet !== step.unmet || !sameIds(dependencies, step.dependencies) || !sameIds(dependants, step.dependants)) {
+      run.steps.set(id, (step = { ...step, dependencies, dependants, unmet }));
     }
     countStep(run.head, step, 1);
   }
+}
+
+function sameIds(left: readonly string[], right: readonly string[]): boolean {
+  return left.length === right.length && left.every((id, index) => id === right[index]);
 }
 
 function countStep({ counts }: Head, step: Step, sign: 1 | -1): void {
