@@ -1,13 +1,25 @@
 import type { RouteTable } from "../../lib/server/http/api";
 import type { Route } from "../../lib/server/http/route";
 import { accessRoutes } from "./access";
+import { agentRoutes } from "./agents";
 import { auditRoutes } from "./audit";
+import { escalationRoutes } from "./escalations";
+import { patchRoutes } from "./patches";
+import { runRoutes } from "./runs";
 import { signInRoutes } from "./sign-in";
 import { openApiRoute, systemRoutes } from "./system";
 
 const V1 = "/api/v1";
 
-const routes: Route[] = [...systemRoutes, ...accessRoutes, ...auditRoutes];
+const routes: Route[] = [
+  ...systemRoutes,
+  ...accessRoutes,
+  ...auditRoutes,
+  ...agentRoutes,
+  ...runRoutes,
+  ...escalationRoutes,
+  ...patchRoutes,
+];
 
 export const routeTable: RouteTable = {
   [V1]: [...routes, openApiRoute(V1, routes)],

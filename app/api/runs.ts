@@ -1,0 +1,76 @@
+import { noteBody, pageOf, pageQuery } from "../../lib/contract/common";
+import {
+  messageViewSchema,
+  runsQuery,
+  runSummarySchema,
+  runViewSchema,
+  stepDetailSchema,
+  suggestionsQuery,
+  suggestionsSchema,
+} from "../../lib/contract/runs";
+import { DECIDERS, PEOPLE, PEOPLE_AND_AGENTS, route } from "../../lib/server/http/route";
+import { changeRun } from "../../lib/server/runs/change-run";
+import { getRun, getStep, getSuggestions, listContext, listRuns } from "../../lib/server/runs/read-runs";
+
+const STEERING = {
+  pause: "Hand nothing more out, until the run is resumed",
+  resume: "Let a paused run go on",
+  abort: "End the run, close its items, and ask its agent to stop",
+};
+
+export const runRoutes = [
+  route({
+    method: "GET",
+    path: "/runs",
+    summary: "List runs, newest first. An agent sees its own",
+    roles: PEOPLE_AND_AGENTS,
+    query: runsQuery,
+    response: pageOf(runSummarySchema),
+    handle: ({ context, query }) => listRuns(context, query),
+  }),
+  route({
+    method: "GET",
+    path: "/runs/{id}",
+    summary: "Read a run with its plan",
+    roles: PEOPLE_AND_AGENTS,
+    response: runViewSchema,
+    handle: ({ context, params }) => getRun(context, params.id),
+  }),
+  route({
+    method: "GET",
+    path: "/runs/{id}/steps/{step_id}",
+    summary: "Read a step with its resolved call and its attempts",
+    roles: PEOPLE_AND_AGENTS,
+    response: stepDetailSchema,
+    handle: ({ context, params }) => getStep(context, params.id, params.step_id),
+  }),
+  route({
+    method: "GET",
+    path: "/runs/{id}/context",
+    summary: "Read the run's conversation, oldest first",
+    roles: PEOPLE_AND_AGENTS,
+    query: pageQuery,
+    response: pageOf(messageViewSchema),
+    handle: ({ context, params, query }) => listContext(context, params.id, query),
+  }),
+  route({
+    method: "GET",
+    path: "/runs/{id}/suggestions",
+    summary: "Suggest sentences that give a valid patch",
+    roles: PEOPLE,
+    query: suggestionsQuery,
+    response: suggestionsSchema,
+    handle: ({ context, params, query }) => getSuggestions(context, params.id, query.step_id),
+  }),
+  ...(["pause", "resume", "abort"] as const).map((type) =>
+    route({
+      method: "POST",
+      path: `/runs/{id}/${type}`,
+      summary: STEERING[type],
+      roles: DECIDERS,
+      body: noteBody,
+      response: runViewSchema,
+      handle: ({ context, params, body }) => changeRun(context, params.id, { type, note: body.note ?? null }),
+    }),
+  ),
+];

@@ -1,0 +1,28 @@
+import type { z } from "zod";
+import type { ResolveAnswer, resolveBody } from "../../contract/escalations";
+import { firstOfType } from "../../core/run/events";
+import { currentPolicy } from "../access/policy";
+import type { Context } from "../http/route";
+import { draftIfNoModel } from "../patches/draft-patch";
+import { patchView } from "../patches/views";
+import { LockedRun, runOf } from "../runs/locked-run";
+import { escalationView } from "./views";
+
+export function resolveEscalation(
+  context: Context,
+  id: string,
+  body: z.infer<typeof resolveBody>,
+): Promise<ResolveAnswer> {
+  const choice = { ...body, digest: body.digest ?? null, note: body.note ?? null };
+  return context.commit(async (tx) => {
+    const policy = await currentPolicy(tx);
+    const locked = await LockedRun.open(tx, context, runOf("escalation", id), { escalations: [id] });
+    const events = await locked.execute({ type: "resolve", escalationId: id, choice, policy });
+    const patchId = (firstOfType(events, "patch.requested") ?? firstOfType(events, "patch.clarified"))?.data.patch_id;
+    if (patchId !== undefined) await draftIfNoModel(context, locked, patchId);
+    return {
+      escalation: escalationView(locked.run, id),
+      patch: patchId === undefined ? null : patchView(locked.run, patchId),
+    };
+  });
+}

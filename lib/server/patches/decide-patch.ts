@@ -1,0 +1,42 @@
+import type { z } from "zod";
+import type { approveBody, PatchView } from "../../contract/patches";
+import { staleRefusal } from "../../core/patch/approval";
+import { currentPolicy } from "../access/policy";
+import type { Tx } from "../database/database";
+import type { Context } from "../http/route";
+import { LockedRun, runOf, type Order } from "../runs/locked-run";
+import { draftIfNoModel } from "./draft-patch";
+import { refuseLongText } from "./request-patch";
+import { patchView } from "./views";
+
+type PatchOrder = Extract<Order, { type: "clarify" | "refresh" | "reject" | "approve" }>;
+
+export async function approvePatch(
+  context: Context,
+  patchId: string,
+  body: z.infer<typeof approveBody>,
+): Promise<PatchView> {
+  const patch = await context.commit(
+    async (tx) => {
+      const approval = { digest: body.digest, note: body.note ?? null, policy: await currentPolicy(tx) };
+      return execute(tx, context, { type: "approve", patchId, approval });
+    },
+    { final: ({ status }) => status === "applied" },
+  );
+  // Refused only now, so that the finding that it has gone stale is committed.
+  if (patch.status === "stale") throw staleRefusal(patch);
+  return patch;
+}
+
+export function changePatch(context: Context, order: Exclude<PatchOrder, { type: "approve" }>): Promise<PatchView> {
+  if (order.type === "clarify") refuseLongText(context, { answer: order.answer });
+  return context.commit((tx) => execute(tx, context, order));
+}
+
+async function execute(tx: Tx, context: Context, order: PatchOrder): Promise<PatchView> {
+  const { patchId } = order;
+  const locked = await LockedRun.open(tx, context, runOf("patch", patchId), { plan: true, patches: [patchId] });
+  await locked.execute(order);
+  await draftIfNoModel(context, locked, patchId);
+  return patchView(locked.run, patchId);
+}

@@ -1,0 +1,72 @@
+import type { Actor } from "../../core/actor";
+import type { Command } from "../../core/run/commands";
+import { decide } from "../../core/run/decide";
+import type { RunEvent } from "../../core/run/events";
+import { evolve } from "../../core/run/evolve";
+import { runIdOf } from "../../core/run/ids";
+import { notFound } from "../../core/run/lookup";
+import type { Run } from "../../core/run/state";
+import { appendEvents } from "../audit/append-events";
+import type { Tx } from "../database/database";
+import type { Services } from "../services";
+import { queueJobs } from "./queue-jobs";
+import { loadingAsNeeded, lockRun, type LoadedRun, type Prefetch } from "./store/load";
+import { markSeen, saveRun } from "./store/save";
+
+export type Caller = Services & { actor: Actor };
+type WithoutActor<Each> = Each extends unknown ? Omit<Each, "actor"> : never;
+export type Order = WithoutActor<Command>;
+
+const SEEN_EVERY_MS = 1000;
+
+/** A run that this transaction alone may change. The state, its events and the jobs that they cause go in together. */
+export class LockedRun {
+  constructor(
+    private readonly tx: Tx,
+    private readonly caller: Caller,
+    readonly loaded: LoadedRun,
+  ) {}
+
+  static async open(tx: Tx, caller: Caller, runId: string, prefetch: Prefetch = {}): Promise<LockedRun> {
+    return new LockedRun(tx, caller, await lockRun(tx, caller.actor, runId, prefetch));
+  }
+
+  get run(): Run {
+    return this.loaded.run;
+  }
+
+  read<T>(read: (run: Run) => T): Promise<T> {
+    return loadingAsNeeded(this.tx, this.run, read);
+  }
+
+  async execute(order: Order): Promise<RunEvent[]> {
+    const { actor } = this.caller;
+    const now = new Date();
+    const events = await this.read((run) => decide(run, { ...order, actor }, now));
+    if (events.length > 0) {
+      await this.commit(events, evolve(this.run, events), now);
+    } else if (actor.type === "agent" && now.getTime() - this.loaded.lastSeenAt.getTime() > SEEN_EVERY_MS) {
+      await markSeen(this.tx, this.run.head.id);
+    }
+    return events;
+  }
+
+  /** `after` is the run as `events` leave it. */
+  async commit(events: RunEvent[], after: Run, now: Date): Promise<void> {
+    const { tx, caller, loaded } = this;
+    const { id, seq } = loaded.run.head;
+    const seen = caller.actor.type === "agent";
+    const { hash } = await appendEvents(tx, id, seq === 0 ? null : { seq, hash: loaded.auditHash }, events);
+    await saveRun(tx, loaded.run, after, { auditHash: hash, now, seen });
+    await queueJobs(tx, caller, after, events);
+    Object.assign(loaded, { run: after, auditHash: hash, ...(seen && { lastSeenAt: now }) });
+    tx.afterCommit(() => caller.changes.announce(id));
+  }
+}
+
+/** The run that an attempt, an escalation or a patch belongs to. */
+export function runOf(noun: "attempt" | "escalation" | "patch", id: string): string {
+  const runId = runIdOf(id);
+  if (runId === null) throw notFound(noun, id);
+  return runId;
+}

@@ -1,0 +1,37 @@
+import type { PublicContext } from "../http/route";
+
+/** Wake-ups are hints. One that was missed is caught by looking again this often. */
+const SLOW_POLL_MS = 5000;
+
+export interface Look<T> {
+  answer: T;
+  done: boolean;
+  /** When the answer changes by itself, such as at the end of a backoff. */
+  changesAt?: number;
+}
+
+/**
+ * Looks at a run until there is an answer worth sending, or the time is up. `look` is told when it is the last, since
+ * its answer is then sent whatever it is. No connection is held between looks.
+ */
+export async function longPoll<T>(
+  { changes, signal }: PublicContext,
+  runId: string,
+  waitS: number,
+  look: (last: boolean) => Promise<Look<T>>,
+): Promise<T> {
+  const deadline = Date.now() + waitS * 1000;
+  const watch = changes.watch(runId);
+  try {
+    for (;;) {
+      const last = Date.now() >= deadline;
+      const { answer, done, changesAt = Infinity } = await look(last);
+      if (done || last) return answer;
+      await watch.changed(Math.min(deadline, changesAt, Date.now() + SLOW_POLL_MS) - Date.now(), signal);
+      // A task must not be handed to a client that has gone, nor its key be spent on an answer that nobody gets.
+      signal.throwIfAborted();
+    }
+  } finally {
+    watch.close();
+  }
+}

@@ -1,0 +1,29 @@
+import { SYSTEM } from "../../core/actor";
+import { connectModel, type Model } from "../../procedures/model";
+import type { Database } from "../database/database";
+import type { Services } from "../services";
+import { LockedRun, type Order } from "./locked-run";
+
+/** What a job that asks the model works with. No transaction is open while the model is asked. */
+export interface ModelWork {
+  database: Database;
+  /** Null if a job outlived the setting that queued it. */
+  model: Model | null;
+  signal: AbortSignal;
+  /** Gives one order as Signalbox, in a transaction of its own. */
+  execute: (runId: string, order: Order) => Promise<void>;
+}
+
+export function modelWork(services: Services, signal: AbortSignal): ModelWork {
+  const { database, settings } = services;
+  return {
+    database,
+    model: settings.model && connectModel(settings.model),
+    signal,
+    execute: (runId, order) =>
+      database.transaction(async (tx) => {
+        const locked = await LockedRun.open(tx, { ...services, actor: SYSTEM }, runId);
+        await locked.execute(order);
+      }),
+  };
+}

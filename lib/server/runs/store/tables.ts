@@ -1,0 +1,80 @@
+import { urgencySchema, type Urgency } from "../../../core/escalation/escalation";
+import { stringifyJson } from "../../../core/json";
+import { isReady, type Collection, type Records } from "../../../core/run/state";
+import { clip, searchable } from "../../../core/text";
+
+export const TABLES: Record<Collection, string> = {
+  steps: "step",
+  attempts: "attempt",
+  escalations: "escalation",
+  patches: "patch",
+  tallies: "tally",
+};
+
+const AT_ONCE = new Date(0).toISOString();
+const SEARCHED_LENGTH = 4000;
+
+/** The most urgent is 0. */
+export function urgencyRank(urgency: Urgency): number {
+  return urgencySchema.options.length - 1 - urgencySchema.options.indexOf(urgency);
+}
+
+export function searchText(...parts: (string | null | undefined)[]): string {
+  return parts.map((part) => searchable(clip(part ?? "", SEARCHED_LENGTH))).join(" ");
+}
+
+/** For Prisma's `contains`, which leaves the wildcards of LIKE active. */
+export function containing(text: string | undefined): { contains: string; mode: "insensitive" } | undefined {
+  return text === undefined
+    ? undefined
+    : { contains: searchable(text).replace(/[\\%_]/g, "\\$&"), mode: "insensitive" };
+}
+
+interface Column<Row> {
+  type: "text" | "int" | "float8" | "boolean" | "timestamptz";
+  of: (record: Row, now: Date) => string | number | boolean | null;
+  /** The new value of a row that exists, if it is not simply replaced. */
+  update?: string;
+}
+
+/** The columns by which each kind of record is found, beside `run_id`, `id` and `state`. */
+export const COLUMNS: { [C in Collection]: Record<string, Column<Records[C]>> } = {
+  steps: {
+    position: { type: "int", of: (step) => step.position },
+    ready_at: { type: "timestamptz", of: (step) => (isReady(step) ? (step.retry_at ?? AT_ONCE) : null) },
+  },
+  attempts: {
+    step_id: { type: "text", of: (attempt) => attempt.step_id },
+    lease_s: { type: "float8", of: (attempt) => attempt.lease_s },
+    interrupted: { type: "boolean", of: (attempt) => attempt.interrupted },
+    lease_expires_at: {
+      type: "timestamptz",
+      of: ({ status, lease_s }, now) =>
+        status === "running" ? new Date(now.getTime() + lease_s * 1000).toISOString() : null,
+      // Only a heartbeat moves the lease of a live attempt.
+      update: "CASE WHEN excluded.lease_expires_at IS NOT NULL THEN attempt.lease_expires_at END",
+    },
+  },
+  escalations: {
+    status: { type: "text", of: (escalation) => escalation.status },
+    reason: { type: "text", of: (escalation) => escalation.reason },
+    urgency_rank: { type: "int", of: (escalation) => urgencyRank(escalation.urgency) },
+    tool: { type: "text", of: (escalation) => escalation.call?.tool ?? null },
+    fingerprint: { type: "text", of: (escalation) => escalation.fingerprint },
+    needs_reviewer: { type: "boolean", of: (escalation) => escalation.needs_reviewer },
+    created_at: { type: "timestamptz", of: (escalation) => escalation.created_at },
+    search: {
+      type: "text",
+      of: ({ report, step_id, step_title, call, question }) => {
+        const about = [report.original_goal, report.blocking_issue, report.last_error, step_id, step_title, question];
+        return `${searchText(...about, call?.tool)} ${clip(stringifyJson(call?.args ?? ""), SEARCHED_LENGTH)}`;
+      },
+    },
+  },
+  patches: {
+    status: { type: "text", of: (patch) => patch.status },
+    risk: { type: "text", of: (patch) => patch.assessment?.risk ?? null },
+    created_at: { type: "timestamptz", of: (patch) => patch.created_at },
+  },
+  tallies: {},
+};
