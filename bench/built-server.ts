@@ -1,0 +1,60 @@
+import { execFile, spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import pg from "pg";
+import { packageRoot } from "../lib/package-root";
+
+export type Post = <Answer>(path: string, body?: object) => Promise<Answer>;
+
+export interface BuiltServer {
+  agent: Post;
+  operator: Post;
+  reviewer: Post;
+  stop(): Promise<void>;
+}
+
+const BIN = join(packageRoot, "bin", "signalbox.js");
+
+/** `signalbox serve` in a process of its own, on a new database of the given PostgreSQL. */
+export async function startBuiltServer(postgresUrl: string): Promise<BuiltServer> {
+  const name = `signalbox_bench_${randomUUID().replaceAll("-", "")}`;
+  const admin = new pg.Pool({ connectionString: postgresUrl });
+  await admin.query(`CREATE DATABASE ${name}`);
+  const cwd = await mkdtemp(join(tmpdir(), "signalbox-bench-"));
+  const DATABASE_URL = Object.assign(new URL(postgresUrl), { pathname: name }).href;
+  const options = { cwd, env: { DATABASE_URL, NODE_ENV: "production" as const } };
+
+  const server = spawn(process.execPath, [BIN, "serve", "--port", "0"], {
+    ...options,
+    stdio: ["ignore", "pipe", "ignore"],
+  });
+  const [printed] = (await once(server.stdout, "data")) as [Buffer];
+  const url = /http:\/\/[\d.]+:\d+/.exec(printed.toString())?.[0];
+
+  async function client(...args: string[]): Promise<Post> {
+    const { stdout } = await promisify(execFile)(process.execPath, [BIN, ...args], options);
+    const headers = { authorization: `Bearer ${stdout.trim().split("\n").at(-1)}`, "content-type": "application/json" };
+    return async (path, body = {}) => {
+      const response = await fetch(`${url}/api/v1${path}`, { method: "POST", headers, body: JSON.stringify(body) });
+      if (!response.ok) throw new Error(`${path}: ${await response.text()}`);
+      return response.json() as never;
+    };
+  }
+
+  return {
+    agent: await client("agent", "add", "bench"),
+    operator: await client("user", "add", "operator@example.com", "--role", "operator", "--token"),
+    reviewer: await client("user", "add", "reviewer@example.com", "--role", "reviewer", "--token"),
+    async stop() {
+      server.kill();
+      await once(server, "close");
+      await admin.query(`DROP DATABASE ${name} WITH (FORCE)`);
+      await admin.end();
+      await rm(cwd, { recursive: true });
+    },
+  };
+}

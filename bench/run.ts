@@ -1,0 +1,32 @@
+import { cpus } from "node:os";
+import { benchApproval } from "./approval";
+import type { Figure } from "./measure";
+import { benchTraces } from "./traces";
+import { benchValidation } from "./validation";
+
+const BENCHMARKS: Record<string, () => Figure[] | Promise<Figure[]>> = {
+  approval: benchApproval,
+  validation: benchValidation,
+  traces: benchTraces,
+};
+
+const asked = process.argv.slice(2);
+const unknown = asked.find((name) => !Object.hasOwn(BENCHMARKS, name));
+if (unknown !== undefined) {
+  console.error(`There is no benchmark "${unknown}". There are: ${Object.keys(BENCHMARKS).join(", ")}.`);
+  process.exit(2);
+}
+
+console.log(`Node ${process.versions.node}, ${cpus().length} cores of ${cpus()[0]?.model}`);
+for (const [name, measure] of Object.entries(BENCHMARKS)) {
+  if (asked.length > 0 && !asked.includes(name)) continue;
+  console.log(`\n${name}`);
+  for (const { name: label, value, unit, target } of await measure()) {
+    const missed = target !== undefined && !(value < target);
+    const verdict = target === undefined ? "" : `${missed ? "MISSED" : "met"}: under ${target}`;
+    console.log(
+      `  ${label.padEnd(64)} ${Number(value.toPrecision(3)).toString().padStart(7)} ${unit.padEnd(6)} ${verdict}`,
+    );
+    if (missed) process.exitCode = 1;
+  }
+}
