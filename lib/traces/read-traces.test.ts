@@ -85,6 +85,11 @@ test("big integers and a key named __proto__ survive", async () => {
   expect([stringifyJson(calls[0]?.args), stringifyJson(calls[0]?.output)]).toEqual([value, value]);
 });
 
+test("Python's NaN and Infinity are read as strings, and the same words in a string stay as they are", async () => {
+  const { calls } = await readRun(JSON.stringify(chatRun("a", "@")).replace('"@"', '[NaN, -Infinity, "\\"[NaN]"]'));
+  expect(calls[0]?.output).toEqual(["NaN", "-Infinity", '"[NaN]']);
+});
+
 describe("damage", () => {
   test.each([0, 1, 2])("line %i of three may be cut anywhere, and the others are read", async (index) => {
     for (const records of [[a, b, c], [a, b, c].map(({ messages }) => messages)]) {

@@ -43,6 +43,12 @@ describe("OpenAI chat", () => {
     expect((await readRun([asks("c1", "find_train", text)])).calls[0]?.args).toEqual(args);
   });
 
+  test("reads calls and results under roles that it does not know, and a status however it is written", async () => {
+    const result = { ...answers("c1", "No such train"), role: "environment", status: " ERROR" };
+    const { calls } = await readRun([{ ...asks("c1", "find_train"), role: "planner" }, result]);
+    expect(calls).toMatchObject([{ tool: "find_train", error: "No such train" }]);
+  });
+
   test("tells an output that is missing from one that is empty, and leaves JSON in a string as it is", async () => {
     const outputs = ["", null, '{"late": 0}', { late: 0 }];
     const answered = outputs.flatMap((output) => [asks("c", "find_train"), answers("c", output)]);
@@ -55,6 +61,7 @@ describe("OpenAI chat", () => {
     { role: "assistant", tool_calls: ["find_train"] },
     { role: "assistant", content: [{ type: "tool-call", toolName: "find_train" }] },
     { role: "assistant", content: [{ toolUse: { name: "find_train" } }] },
+    { role: "assistant", toolCalls: [{ name: "find_train" }] },
     { role: "model", parts: [{ functionCall: { name: "find_train" } }] },
   ])("does not pass over calls that it cannot read (%#)", async (message) => {
     const { runs, damaged } = await read([{ messages: [user("a"), message] }, { messages: [user("b")] }]);

@@ -1,5 +1,5 @@
 import type { JsonObject } from "../json";
-import { errorText, requestOf, resultOf, turnOf, type Turn } from "./turn";
+import { errorText, isMarkedFailed, requestOf, resultOf, turnOf, type Turn } from "./turn";
 import { asText } from "./values";
 
 const format = "openai-responses";
@@ -16,7 +16,7 @@ export function readResponsesItem(item: JsonObject): Turn | undefined {
   const id = item.call_id ?? item.id;
   // A tool that runs on OpenAI's side has its outcome in the call's own item.
   const output = item.output ?? item.outputs ?? item.results ?? item.result ?? (isOutput ? item.output : undefined);
-  const result = resultOf(id, item.name, output, item.status === "failed");
+  const result = resultOf(id, item.name, output, isMarkedFailed(item));
   if (item.error) result.error = errorText(item.error);
   if (isOutput) return turnOf("tool", { format, results: [result] });
 

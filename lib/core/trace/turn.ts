@@ -48,6 +48,10 @@ export function resultOf(
   return { id: nameOf(id), tool: nameOf(tool), output, error: failed ? errorText(output) : undefined };
 }
 
+export function isMarkedFailed({ status, is_error }: JsonObject): boolean {
+  return /^\s*(error|failed)\b/i.test(asText(status)) || /^(true|1)$/i.test(asText(is_error));
+}
+
 export function errorText(cause: Json | undefined): string {
   return clip(asText(cause).trim(), 2000) || "The trace marks this call as failed";
 }
