@@ -42,7 +42,7 @@ function namesSecret(value: Json | undefined): boolean {
 // Each pattern starts only at the head of a run of word characters, and reads that run once, so time is linear.
 const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----[^]*?(?:-----END [A-Z ]{0,50}-----|$)/g;
 const KNOWN_SHAPE =
-  /(?<![\w-])(?:(?:sk-|[sr]k_live_|[sr]k_test_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AIza|ya29\.)[\w-]{16}[\w-]*|(?:hf|npm|gsk|whsec)_[A-Za-z\d+/]{24}[\w+/=]*|A[KS]IA[A-Z\d]{16}\b|eyJ[\w-]+\.[\w-]+\.[\w-]*)/g;
+  /(?<![\w-])(?:(?:sb[ktl]_|sk-|[sr]k_live_|[sr]k_test_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AIza|ya29\.)[\w-]{16}[\w-]*|(?:hf|npm|gsk|whsec)_[A-Za-z\d+/]{24}[\w+/=]*|A[KS]IA[A-Z\d]{16}\b|eyJ[\w-]+\.[\w-]+\.[\w-]*)/g;
 const BEARER = /\b(bearer )(?=[\w.~+/-]{16}|[\w.~+/-]{0,15}\d)[\w.~+/=-]+/gi;
 const URL_PASSWORD = /(:\/\/[^\s/:@]*:)[^\s/]+@/g;
 const WEBHOOK_PATH = /(hooks\.slack\.com\/services\/|discord\.com\/api\/webhooks\/)[\w/-]+/g;

@@ -75,3 +75,14 @@ function cutObject(object: JsonObject, room: number): JsonObject {
   if (kept.size < keys.length) entries.push([cutMark(keys.length - kept.size, "fields"), null]);
   return Object.fromEntries(entries) as JsonObject;
 }
+
+/** Leaves out the fields that say nothing, to save tokens. An `output` that is an empty list says something. */
+export function withoutBlanks(fields: Record<string, unknown>): JsonObject {
+  const says = ([key, value]: [string, unknown]): boolean =>
+    value !== undefined && (key === "output" || (value !== null && !(Array.isArray(value) && value.length === 0)));
+  return Object.fromEntries(Object.entries(fields).filter(says)) as JsonObject;
+}
+
+export function isCutMark(value: Json | undefined): boolean {
+  return typeof value === "string" && value.startsWith(CUT);
+}

@@ -1,0 +1,2 @@
+export { draftPatchByRules } from "./draft-by-rules";
+export { suggestSentences } from "./suggest-sentences";

@@ -1,0 +1,1 @@
+export { writeReportWithModel } from "./write-report";

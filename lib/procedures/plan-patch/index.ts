@@ -1,0 +1,1 @@
+export { draftPatchWithModel } from "./draft-patch";

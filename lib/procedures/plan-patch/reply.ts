@@ -1,0 +1,58 @@
+import { z } from "zod";
+import { isJsonObject, stringifyJson } from "../../core/json";
+import { operationSchema } from "../../core/patch/operation";
+
+function orNull<T extends z.ZodType>(schema: T): z.ZodDefault<z.ZodNullable<T>> {
+  return schema.nullable().default(null);
+}
+
+function listOf<T extends z.ZodType>(item: T): z.ZodType<z.output<T>[]> {
+  return z.preprocess((items) => items ?? [], z.array(item));
+}
+
+/** A strict schema cannot hold an arbitrary object, so JSON is asked for as text. It is taken as a value too. */
+const jsonText = z.preprocess(
+  (value) => (typeof value === "string" ? value : value === undefined || value === null ? null : stringifyJson(value)),
+  z.string().nullable(),
+);
+
+const changesSchema = z.object({
+  id: orNull(z.string()),
+  title: orNull(z.string()),
+  tool: orNull(z.string()),
+  args: jsonText,
+  remove_args: orNull(z.array(z.string())),
+  depends_on: orNull(z.array(z.string())),
+  requires_approval: orNull(z.boolean()),
+  max_attempts: orNull(z.int()),
+  branch: orNull(z.string()),
+});
+/** The fields of a step that change. Null leaves a field as it is. */
+export type StepChanges = z.infer<typeof changesSchema>;
+
+const replyOperationSchema = z.object({
+  operation: z.enum(operationSchema.options.map((option) => option.shape.operation.value)),
+  target_step_id: orNull(z.string()),
+  new_step_definition: orNull(changesSchema),
+  output: jsonText,
+  branch: orNull(z.string()),
+  goal: orNull(z.string()),
+  constraints: orNull(z.array(z.string())),
+  text: orNull(z.string()),
+  reason: orNull(z.string()),
+  rollback: orNull(z.boolean()),
+});
+export type ReplyOperation = z.infer<typeof replyOperationSchema>;
+
+export const replySchema = z.object({
+  question: orNull(z.string()),
+  override_summary: orNull(z.string()),
+  patch_operations: listOf(replyOperationSchema),
+  invalidated_steps: listOf(
+    z.preprocess(
+      (step) => (isJsonObject(step) ? step : { step_id: step }),
+      z.object({ step_id: z.string(), reason: orNull(z.string()) }),
+    ),
+  ),
+});
+export type Reply = z.infer<typeof replySchema>;
