@@ -1,6 +1,6 @@
 import { SYSTEM } from "../../core/actor";
 import { get } from "../../core/run/lookup";
-import { draftPatchByRules } from "../pending";
+import { draftPatchByRules } from "../../core/sentence";
 import { draftPatchWithModel } from "../../procedures/plan-patch";
 import { runOf, type LockedRun } from "../runs/locked-run";
 import type { ModelWork } from "../runs/model-work";

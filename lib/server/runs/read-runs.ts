@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Page, pageQuery } from "../../contract/common";
 import type { MessageView, RunSummary, runsQuery, RunView, StepDetail, Suggestions } from "../../contract/runs";
 import { parseJson, type Json } from "../../core/json";
-import { suggestSentences } from "../pending";
+import { suggestSentences } from "../../core/sentence";
 import { searchable } from "../../core/text";
 import { decodeCursor, toPage } from "../http/cursor";
 import type { Caller } from "./locked-run";
