@@ -48,8 +48,8 @@ async function restock(run: OpenRun): Promise<void> {
       requires_approval: quantity * quote.unit_price > APPROVAL_LIMIT,
     });
     if (placed.status !== "succeeded") return `${sku}: not ordered. ${placed.text}`;
-    if (placed.edited) return `${sku}: asked for ${quantity}, changed by a person to ${placed.edited.args.quantity}.`;
-    return `${sku}: ordered ${quantity}.`;
+    const ordered = (placed.output as { quantity: number }).quantity;
+    return `${sku}: ordered ${ordered}${placed.edited ? `, as a person changed it from ${quantity}` : ""}.`;
   }
 
   const stock = await call({ call_id: "stock", tool: "read_stock" });
@@ -76,6 +76,6 @@ await runAgent(async (signal) => {
     { signal },
   );
   console.log(`Restocking: run ${run.id}, files in ${folder}`);
-  await restock(run);
+  if ((await run.read()).status !== "succeeded") await restock(run);
   console.log("Restocking: finished. See restocking.md");
 });

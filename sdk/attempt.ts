@@ -27,17 +27,21 @@ export class Attempt {
     this.#stop = stop;
   }
 
+  get interrupted(): boolean {
+    return this.#interruption.signal.aborted;
+  }
+
   interrupt(): void {
     this.#interruption.abort(new DOMException("Signalbox interrupted the attempt.", "AbortError"));
   }
 
   /** `wantedTasks` is asked once the tool has ended: how many tasks to take with the receipt. */
-  async perform(functions: ToolFunctions, wantedTasks = (): number => 0): Promise<Report> {
+  async perform(functions: ToolFunctions, wantedTasks?: () => Promise<number>): Promise<Report> {
     const reported = new AbortController();
     const beats = setInterval(() => void this.#beat(reported.signal), (this.#task.lease_s * 1000) / 3);
     try {
       const result = await this.#runTool(functions);
-      return await this.#report(result, wantedTasks());
+      return await this.#report(result, (await wantedTasks?.()) ?? 0);
     } finally {
       clearInterval(beats);
       reported.abort();
@@ -62,7 +66,10 @@ export class Attempt {
       return { ok: true, output: await toolFunction(args, { signal, idempotencyKey, stepId, attemptId, effect }) };
     } catch (thrown) {
       const failure = toFailure(thrown, this.#effects.length > 0);
-      return { ok: false, error: { ...failure, message: clip(failure.message) } };
+      // A tool that was cut off is in the same doubt as one that lost its connection.
+      const cutOff = signal.aborted && failure.kind === "other" && failure.retryable === undefined;
+      const error: Failure = cutOff ? { ...failure, kind: "connection", code: "interrupted" } : failure;
+      return { ok: false, error: { ...error, message: clip(error.message) } };
     }
   }
 

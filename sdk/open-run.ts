@@ -58,15 +58,16 @@ export class OpenRun extends Run {
     }
   }
 
-  /** Undefined when the attempt did not settle the call: a person was called, or changed the step meanwhile. */
+  /** Undefined when the attempt did not settle the call: a person was called, or stepped in meanwhile. */
   async #perform(task: Task, functions: ToolFunctions, stop: AbortSignal): Promise<Ending | undefined> {
-    const { result, receipt } = await new Attempt(this.connection, task, stop).perform(functions);
+    const attempt = new Attempt(this.connection, task, stop);
+    const { result, receipt } = await attempt.perform(functions);
     if (!receipt || receipt.escalation_id !== null) return undefined;
     // Through JSON, so that the caller sees the same value now as when the call is repeated after a restart.
     if (result.ok && receipt.step_status === "succeeded") {
       return { status: "succeeded", output: decode<Json>(encode(result.output)) };
     }
-    if (result.ok || receipt.step_status !== "failed") return undefined;
+    if (result.ok || attempt.interrupted || receipt.step_status !== "failed") return undefined;
     stop.throwIfAborted();
     return { status: "failed", error: result.error };
   }

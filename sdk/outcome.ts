@@ -5,10 +5,12 @@ export type Ending =
   { status: "succeeded"; output: Json } | { status: "failed"; error: Failure } | { status: "rejected"; reason: string };
 
 export function toOutcome(ending: Ending, edited: CallOutcome["edited"], guidance: Guidance[]): CallOutcome {
+  // A rejection's reason already quotes the note that came with it.
+  const untold = guidance.filter(({ text }) => ending.status !== "rejected" || !ending.reason.includes(` ${text}`));
   const paragraphs = [
     ...(edited ? [`A person changed this call. What ran in its place: ${edited.tool} ${encode(edited.args)}`] : []),
     inWords(ending),
-    ...guidance.map(({ text }) => `Guidance from your supervisor: ${text}`),
+    ...untold.map(({ step_id, text }) => `Your supervisor says${step_id ? `, about ${step_id}` : ""}: ${text}`),
   ];
   return { ...ending, ...(edited && { edited }), guidance, text: paragraphs.join("\n\n") };
 }

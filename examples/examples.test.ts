@@ -1,0 +1,126 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterEach, describe, expect, it } from "vitest";
+import { bundle, serverForFile, startProcess, tempFolder } from "../sdk/testing/agent";
+import { escalationOf, eventually, modify, openEscalations, override, resolve } from "../sdk/testing/people";
+
+const server = serverForFile();
+
+afterEach(async () => {
+  for (const { run_id } of await openEscalations(server())) await server().operator.post(`/runs/${run_id}/abort`);
+});
+
+const buildExamples = () =>
+  bundle(["refund-agent", "inventory-agent", "demo"].map((name) => join(import.meta.dirname, `${name}.ts`)));
+
+async function startAgent(name: string, folder: string) {
+  const agent = startProcess(server(), [join(await buildExamples(), `${name}.mjs`)], folder);
+  const runId = await eventually(() => /run (\S+), files/.exec(agent.output())?.[1] ?? expect.fail(agent.output()));
+  return { ...agent, runId };
+}
+
+const read = (folder: string, file: string) => readFileSync(join(folder, file), "utf8");
+const records = (folder: string, file: string) =>
+  read(folder, file)
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+
+describe("the refund agent", () => {
+  it("spends its retries, is redirected in a sentence, and repeats nothing", async () => {
+    const folder = tempFolder();
+    const agent = await startAgent("refund-agent", folder);
+    const escalation = await escalationOf(server(), agent.runId);
+    expect(escalation).toMatchObject({ step_id: "refund", reason: "RETRY_BUDGET_EXHAUSTED" });
+
+    const patch = await override(server(), agent.runId, {
+      step_id: "refund",
+      instruction: "use wire_transfer instead",
+    });
+    expect(patch.risk).toBe("high");
+    expect(await agent.exited, agent.output()).toBe(0);
+
+    expect(records(folder, "calls.jsonl").map(({ tool }) => tool)).toEqual([
+      ...["get_order", "restock_item", "card_refund", "card_refund", "card_refund"],
+      ...["wire_transfer", "record_refund", "send_email"],
+    ]);
+    const payments = records(folder, "payments.jsonl");
+    expect(payments).toMatchObject([{ receipt: { method: "wire", amount: 89.9 } }]);
+    expect(read(folder, "outbox/refund-1042.eml")).toContain(payments[0].receipt.reference);
+  });
+});
+
+describe("the inventory agent", () => {
+  const ordered = (folder: string) =>
+    records(folder, "purchase-orders.jsonl").map(({ sku, quantity }) => `${quantity} ${sku}`);
+
+  it("follows an answer, an edit and guidance", async () => {
+    const folder = tempFolder();
+    const agent = await startAgent("inventory-agent", folder);
+    await resolve(server(), await escalationOf(server(), agent.runId), "answer", { answer: true });
+    await escalationOf(server(), agent.runId, "order-TENT-2P");
+    await override(server(), agent.runId, { operations: [{ operation: "GUIDE", text: "No more SOCKS-M" }] });
+    const edited = { id: "order-TENT-2P", tool: "place_order", args: { sku: "TENT-2P", quantity: 3 } };
+    await override(server(), agent.runId, modify(edited));
+    expect(await agent.exited, agent.output()).toBe(0);
+
+    expect(ordered(folder)).toEqual(["24 FLASK-1L", "10 STOVE-2", "3 TENT-2P"]);
+    expect(read(folder, "restocking.md")).toContain("TENT-2P: ordered 3, as a person changed it from 14.");
+    expect(read(folder, "restocking.md")).toContain("SOCKS-M: left out, as told");
+  });
+
+  it("takes no for an answer, and orders nothing twice after a restart", async () => {
+    const folder = tempFolder();
+    const first = await startAgent("inventory-agent", folder);
+    await resolve(server(), await escalationOf(server(), first.runId), "answer", { answer: false });
+    const approval = await escalationOf(server(), first.runId, "order-TENT-2P");
+    first.kill("SIGTERM");
+    expect(await first.exited, first.output()).toBe(0);
+
+    const second = await startAgent("inventory-agent", folder);
+    await resolve(server(), approval, "reject", { note: "Not before spring." });
+    expect(await second.exited, second.output()).toBe(0);
+    expect(ordered(folder)).toEqual(["24 FLASK-1L", "50 SOCKS-M"]);
+    expect(read(folder, "restocking.md")).toMatch(/TENT-2P: not ordered.*Not before spring/);
+  });
+});
+
+describe("the demo", () => {
+  const keys = () => ({ SIGNALBOX_REFUND_KEY: server().agent.token, SIGNALBOX_LOOP_KEY: server().otherAgent.token });
+  const fullQueue = () =>
+    eventually(async () => {
+      const queue = await openEscalations(server());
+      expect(queue).toHaveLength(5);
+      return queue;
+    });
+
+  it("fills a varied queue, and every run in it can be finished", async () => {
+    const folder = tempFolder();
+    const demo = startProcess(server(), [join(await buildExamples(), "demo.mjs")], folder, keys());
+    const queue = await fullQueue();
+    const item = (reason: string) => queue.find((found) => found.reason === reason) ?? expect.fail(`No ${reason}`);
+    const say = (reason: string, instruction: string) =>
+      override(server(), item(reason).run_id, { step_id: item(reason).step_id, instruction });
+
+    await say("RETRY_BUDGET_EXHAUSTED", "use wire_transfer instead");
+    await say("NON_RETRYABLE_ERROR", "set address to customer-1045@example.com in email");
+    await resolve(server(), item("APPROVAL_REQUIRED"), "approve");
+    await resolve(server(), item("OUTCOME_UNKNOWN"), "retry");
+    await resolve(server(), item("AGENT_QUESTION"), "answer", { answer: true });
+    await resolve(server(), await escalationOf(server(), item("AGENT_QUESTION").run_id), "approve");
+
+    expect(await demo.exited, demo.output()).toBe(0);
+    expect(demo.output().match(/: finished/g), demo.output()).toHaveLength(6);
+    const paid = records(folder, "payments.jsonl").map(({ receipt }) => receipt.order_id);
+    expect(paid.toSorted()).toEqual([1042, 1043, 1044, 1045, 1046]);
+  });
+
+  it("ends, with all its agents, when its parent is killed", async () => {
+    const spawnDemo = "child_process.spawn(process.execPath, [process.argv[1]], { stdio: 'inherit' })";
+    const demo = join(await buildExamples(), "demo.mjs");
+    const parent = startProcess(server(), ["-e", spawnDemo, demo], tempFolder(), keys());
+    await fullQueue();
+    parent.kill("SIGKILL");
+    await expect(parent.exited).resolves.toBeNull();
+  });
+});
