@@ -46,3 +46,11 @@ test("nesting is counted in levels", () => {
 test("a preview never splits a surrogate pair", () => {
   expect([3, 4, 5].map((length) => clip("a😀😀", length))).toEqual(["a…", "a😀…", "a😀😀"]);
 });
+
+test.each(['"a\\\\"', '"a\\""', '"\\\\\\""', '"12345678901234567890"'])(
+  "a big integer after %s stays exact",
+  (before) => {
+    const text = `[${before},12345678901234567890,"z"]`;
+    expect(stringifyJson(parseJson(text))).toBe(text);
+  },
+);

@@ -8,11 +8,23 @@ export type JsonObject = { [key: string]: Json };
 const MAY_BE_ROUNDED = /\d[\d.]{15}|\d[eE][+-]?\d{3}/;
 
 export function parseJson<T = Json>(text: string): T {
-  if (!MAY_BE_ROUNDED.test(text)) return JSON.parse(text) as T;
+  if (!MAY_BE_ROUNDED.test(text) || !mayRoundOutsideStrings(text)) return JSON.parse(text) as T;
   return parse(text, null, {
     parseNumber: (digits) => (isSafeNumber(digits) ? Number(digits) : new LosslessNumber(digits)),
     onDuplicateKey: ({ newValue }) => newValue,
   }) as T;
+}
+
+/** Digits in a string, such as an id or a timestamp, are never rounded. */
+function mayRoundOutsideStrings(text: string): boolean {
+  let from = 0;
+  for (let at = text.indexOf('"'); at !== -1; at = text.indexOf('"', from)) {
+    if (MAY_BE_ROUNDED.test(text.slice(from, at))) return true;
+    do at += text[at] === "\\" ? 2 : 1;
+    while (at < text.length && text[at] !== '"');
+    from = at + 1;
+  }
+  return MAY_BE_ROUNDED.test(text.slice(from));
 }
 
 export function stringifyJson(value: unknown, indent?: number): string {
