@@ -91,7 +91,7 @@ function Filters(): ReactNode {
           {end}
           <input
             type="date"
-            className="field h-8 min-w-0 flex-1 px-1.5 text-ink"
+            className="field h-8 min-w-0 flex-1 border-edge/40 px-1.5 text-ink"
             defaultValue={url[end]}
             onChange={(event) => setUrl({ [end]: event.target.value })}
           />

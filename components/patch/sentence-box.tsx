@@ -29,7 +29,7 @@ export function SentenceBox(props: SentenceBoxProps): ReactNode {
   const hintId = useId();
   const box = useRef<HTMLTextAreaElement>(null);
   const [text, setText] = useDraft(draftKey);
-  const submit = useAction(send, () => setText(""));
+  const submit = useAction((sentence: string) => send(sentence).then(() => setText("")));
   const offers = suggests && model === null;
   const suggestions = useLive<Suggestions>(offers ? `/runs/${runId}/suggestions` : null, { step_id: stepId });
   useKeys({ i: () => box.current?.focus() });

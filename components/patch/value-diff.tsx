@@ -1,7 +1,8 @@
 import clsx from "clsx";
 import { diffLines } from "diff";
 import { useMemo, type ReactNode } from "react";
-import { stringifyJson, type Json } from "@/lib/core/json";
+import type { Json } from "@/lib/core/json";
+import { jsonText } from "../values/json-text";
 import { Text } from "../values/text";
 
 const MOST_EDITS = 400;
@@ -53,7 +54,5 @@ function partsOf(before: Json | undefined, after: Json | undefined): Part[] {
 
 function textOf(value: Json | undefined): string {
   if (value === undefined) return "";
-  if (typeof value === "string") return `"${value}"`;
-  const flat = stringifyJson(value);
-  return flat.length <= 60 ? flat : stringifyJson(value, 2);
+  return typeof value === "string" ? `"${value}"` : jsonText(value);
 }

@@ -62,7 +62,8 @@ export function nodesOf({ steps, layout, direction, open, selectedId }: Drawing)
 /** In a large plan, thousands of crossing lines say nothing, so only the selected step's links are drawn. */
 export function edgesOf({ steps, links, layout, selectedId }: Drawing): LinkEdgeType[] {
   const byId = new Map(steps.map((step) => [step.definition.id, step]));
-  const shown = isLarge(steps.length, links.length)
+  const large = isLarge(steps.length, links.length);
+  const shown = large
     ? links.filter(({ from, to }) => from === selectedId || to === selectedId).slice(0, MOST_LINKS_OF_ONE_STEP)
     : links;
   return shown.map(({ from, to, kind }, index) => {
@@ -75,7 +76,7 @@ export function edgesOf({ steps, links, layout, selectedId }: Drawing): LinkEdge
       target: to,
       data: { bends: layout.bends[index] ?? [] },
       label: kind === "branch" ? clip(byId.get(to)?.definition.branch ?? "", 24) : undefined,
-      style: faded ? { ...style, opacity: 0.5 } : style,
+      style: faded || large ? { ...style, opacity: 0.5 } : style,
       markerEnd: { type: MarkerType.ArrowClosed, color: style.stroke, width: 14, height: 14 },
     };
   });

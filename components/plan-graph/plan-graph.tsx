@@ -1,4 +1,5 @@
 import { Background, MiniMap, Panel, ReactFlow, ReactFlowProvider, useReactFlow } from "@xyflow/react";
+import clsx from "clsx";
 import { Crosshair, Maximize, Minus, Plus } from "lucide-react";
 import { useMemo, type KeyboardEvent, type ReactNode } from "react";
 import { Button } from "../ui/button";
@@ -66,6 +67,7 @@ function Canvas({ label, steps, open, direction = "down", inline, selectedId, on
   return (
     <ReactFlow
       aria-label={label}
+      className={inline ? "in-page" : undefined}
       nodes={nodes}
       edges={edges}
       nodeTypes={NODE_TYPES}
@@ -90,7 +92,11 @@ function Canvas({ label, steps, open, direction = "down", inline, selectedId, on
     >
       <Background gap={20} />
       <Legend links={links} large={large} />
-      <Panel position="top-right" className="card m-2 flex flex-col shadow-xs" onClick={onMovedByHand}>
+      <Panel
+        position="top-right"
+        className={clsx("card m-2 flex shadow-xs *:size-7!", direction === "down" && "flex-col")}
+        onClick={onMovedByHand}
+      >
         <Button variant="ghost" icon={Plus} aria-label="Zoom in" title="Zoom in" onClick={() => void flow.zoomIn()} />
         <Button
           variant="ghost"

@@ -71,7 +71,11 @@ function Escalation({ escalation, onDecided }: { escalation: EscalationView; onD
     <Pane label="Escalation" scrollKey={patch?.id} controls={decides && controls}>
       <Heading escalation={escalation} decides={decides} />
       {resolution && <Resolved resolution={resolution} answer={escalation.answer} />}
-      {patch && <PatchBody patch={patch} />}
+      {patch && (
+        <div className="border-t pt-4">
+          <PatchBody patch={patch} />
+        </div>
+      )}
       {patch && <h2 className="border-t pt-5 text-base font-semibold">What is stuck</h2>}
       {!patch && !resolution && <LastRejection runId={run_id} />}
       <ReportLead report={report} source={escalation.source} />

@@ -125,7 +125,7 @@ function fromEscalation(escalation: EscalationView): Item {
 }
 
 function fromPatch(patch: PatchSummary): Item {
-  const look = PATCH_STATUS[patch.status];
+  const look = patch.status === "proposed" && patch.risk ? RISK[patch.risk] : PATCH_STATUS[patch.status];
   return {
     kind: "patch",
     id: patch.id,
@@ -133,7 +133,7 @@ function fromPatch(patch: PatchSummary): Item {
     subject: `${patch.run_id} ${patch.step_id}`,
     title: patchTitle(patch),
     goal: patch.goal,
-    state: patch.status === "proposed" && patch.risk ? RISK[patch.risk].label : look.label,
+    state: patch.status === "proposed" ? `Needs approval · ${look.label}` : look.label,
     look,
     since: patch.created_at,
     person: patch.authors[0]?.name,

@@ -32,7 +32,7 @@ export function QueuePage(): ReactNode {
             onChange={(q) => setFilters({ q })}
             className="w-56"
           />
-          <div className="flex gap-2 max-sm:w-full max-sm:*:flex-1">
+          <div className="flex gap-2 max-sm:w-full max-sm:*:flex-auto">
             <Select
               label="Status"
               value={filters.status}

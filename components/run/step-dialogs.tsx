@@ -108,7 +108,7 @@ export function EditDialog(props: StepDialogProps): ReactNode {
     <Proposal
       {...props}
       verb="Edit"
-      description="A value with “$from” is read from another step; type over it to fix it."
+      description="A value with “$from” is read from another step; type over it to set your own."
       operations={operations}
     >
       {form.fields}

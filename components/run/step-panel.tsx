@@ -53,7 +53,7 @@ export function StepPanel({ run, step, changeable, onPatch, onClose }: StepPanel
           icon={Inbox}
           title={
             <>
-              This step waits for a person.{" "}
+              It waits for a person.{" "}
               <Link className="link" href={withParams("/", { escalation: step.escalation_id })}>
                 Open it in the queue
               </Link>

@@ -56,7 +56,7 @@ export function Select({
       aria-label={label}
       value={value}
       onChange={(event) => onChange(event.target.value)}
-      className={clsx("field h-8 min-w-0 truncate px-1.5", className)}
+      className={clsx("field field-sizing-content h-8 min-w-0 truncate border-edge/40", className)}
     >
       {Object.entries(options).map(([option, text]) => (
         <option key={option} value={option}>
@@ -102,7 +102,7 @@ export function SearchBox({
         placeholder={label}
         value={typed ?? value}
         onChange={(event) => setTyped(event.target.value)}
-        className="field h-8 w-full pl-8"
+        className="field h-8 w-full border-edge/40 pl-8"
       />
     </div>
   );

@@ -34,7 +34,7 @@ export function Arguments({ args, sources = [] }: { args: JsonObject; sources?: 
             <code className="text-xs/5 text-muted">
               <Text>{name}</Text>
             </code>
-            <div className="min-w-0">
+            <div className="flex min-w-0 flex-wrap items-baseline justify-between gap-x-3">
               <Value value={value} />
               <Sources pointer={toPointer([name])} sources={sources} />
             </div>
@@ -51,8 +51,8 @@ function Sources({ pointer, sources }: { pointer: string; sources: Call["sources
     .map(({ at, step_id, path }) => `${at.slice(pointer.length)} from ${step_id} ${path}`.trim());
   if (names.length === 0) return null;
   return (
-    <p className="flex gap-1 text-xs text-accent">
-      <CornerLeftUp className="mt-0.5 size-3" />
+    <p className="flex items-baseline gap-1 text-xs text-muted">
+      <CornerLeftUp className="size-3 translate-y-0.5 text-accent" />
       <Text>{listOf(names)}</Text>
     </p>
   );

@@ -25,6 +25,12 @@ test("digits in a text box stay text", () => {
   expect(readSlot(slot({}, { initial: "1" }), "2")).toEqual({ value: "2" });
 });
 
+test("plain words typed over a reference are text, and another reference is a reference", () => {
+  const currency = slot({ type: "string" }, { initial: { $from: "order" } });
+  expect(readSlot(currency, "USD")).toEqual({ value: "USD" });
+  expect(readSlot(currency, '{"$from": "quote"}')).toEqual({ value: { $from: "quote" } });
+});
+
 test("a big integer is shown and read exactly", () => {
   const id = slot({ type: "integer" }, { initial: parseJson("3544790567247868102") });
   expect(initialText(id)).toBe("3544790567247868102");

@@ -1,12 +1,6 @@
-import {
-  isExactNumber,
-  isJsonObject,
-  parseJson,
-  sameJson,
-  stringifyJson,
-  type Json,
-  type JsonObject,
-} from "@/lib/core/json";
+import { isExactNumber, isJsonObject, parseJson, sameJson, type Json, type JsonObject } from "@/lib/core/json";
+
+import { jsonText } from "./json-text";
 
 /** One box of a form: the part of a JSON Schema that describes it, and the value that it starts with. */
 export interface Slot {
@@ -49,14 +43,16 @@ export function choicesOf({ schema, initial }: Slot): Json[] | undefined {
 
 export function initialText(slot: Slot): string {
   if (slot.initial === undefined) return "";
-  return typeof slot.initial === "string" && holdsText(slot) ? slot.initial : stringifyJson(slot.initial, 2);
+  return typeof slot.initial === "string" && holdsText(slot) ? slot.initial : jsonText(slot.initial);
 }
 
 /** The value in a box. One that was not touched keeps its value exactly. The server checks the rest of the schema. */
 export function readSlot(slot: Slot, typed: string | undefined): Reading {
   if (typed === undefined && slot.initial !== undefined) return { value: slot.initial };
   if (!typed) return slot.required ? { error: "This is required." } : { value: undefined };
-  if (holdsText(slot)) return { value: typed };
+  // Plain words typed over a reference are the text that the schema asks for.
+  if (holdsText(slot) || (slot.schema.type === "string" && !choicesOf(slot) && !/^\s*["{]/.test(typed)))
+    return { value: typed };
 
   const numeric = slot.schema.type === "integer" || slot.schema.type === "number";
   let value: Json;

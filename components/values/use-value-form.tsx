@@ -1,6 +1,7 @@
 import { useState, type ReactNode } from "react";
 import { stringifyJson, type JsonObject } from "@/lib/core/json";
 import { Field } from "../ui/fields";
+import { jsonText } from "./json-text";
 import { Line } from "./text";
 import { choicesOf, holdsText, initialText, readSlot, type Slot } from "./typed-value";
 
@@ -59,7 +60,7 @@ function SlotField({ slot, text, error, onChange }: SlotFieldProps): ReactNode {
           <select {...control} value={text} onChange={(event) => onChange(event.target.value)}>
             <option value="">Not set</option>
             {choices.map((choice, index) => (
-              <option key={index} value={stringifyJson(choice, 2)}>
+              <option key={index} value={jsonText(choice)}>
                 {typeof choice === "string" ? choice : stringifyJson(choice)}
               </option>
             ))}
@@ -67,7 +68,7 @@ function SlotField({ slot, text, error, onChange }: SlotFieldProps): ReactNode {
         ) : (
           <textarea
             {...control}
-            className={`${control.className} py-1.5 font-mono md:text-xs`}
+            className={`${control.className} resize-none py-1.5 font-mono md:text-xs`}
             rows={Math.min(10, Math.max(text.split("\n").length, Math.ceil(text.length / 70)))}
             spellCheck={false}
             value={text}
@@ -83,7 +84,7 @@ function hintFor(slot: Slot): string {
   const { type, minimum, maximum, description } = slot.schema;
   const kind = type === "integer" ? "Whole number" : type === "number" ? "Number" : "JSON";
   return [
-    !choicesOf(slot) && (holdsText(slot) ? "Text" : kind),
+    !choicesOf(slot) && (holdsText(slot) || type === "string" ? "Text" : kind),
     minimum !== undefined && `at least ${stringifyJson(minimum)}`,
     maximum !== undefined && `at most ${stringifyJson(maximum)}`,
     slot.required && "required",

@@ -1,0 +1,35 @@
+// Retakes the pictures in docs/images from the demo: npm run build && npx tsx e2e/screenshots.ts
+import { join } from "node:path";
+import { chromium } from "@playwright/test";
+import { packageRoot } from "../lib/package-root";
+import { button, node, rows, say } from "./support/console";
+import { demo } from "./support/signalbox";
+
+const browser = await chromium.launch({ executablePath: process.env.SIGNALBOX_CHROMIUM || undefined });
+const server = await demo();
+try {
+  const page = await browser.newPage({ viewport: { width: 1440, height: 1000 }, deviceScaleFactor: 1.5 });
+  async function take(name: string) {
+    await page.mouse.move(0, 0);
+    await page.screenshot({ path: join(packageRoot, "docs", "images", name) });
+  }
+
+  await page.goto(server.url);
+  await page.getByRole("button", { name: "Continue as operator" }).click();
+  await rows(page).nth(4).waitFor();
+  await rows(page).filter({ hasText: "order 1042" }).click();
+  await node(page, "Pay the customer back, Failed").waitFor();
+  await button(page, "Retry").click({ trial: true });
+  await take("queue.png");
+
+  await say(page, "use wire_transfer instead");
+  await page.getByRole("link", { name: "review queue" }).click();
+  await page.getByRole("heading", { name: "Review" }).waitFor();
+  await button(page, "reviewer").click();
+  await button(page, "Approve patch").click({ trial: true });
+  await node(page, "Pay the customer back, Changed").waitFor();
+  await take("diff.png");
+} finally {
+  await browser.close();
+  await server.stop();
+}

@@ -1,0 +1,53 @@
+import { expect, type Page } from "@playwright/test";
+import type { PersonRole } from "../../lib/core/actor";
+import { runSignalbox, spawnSignalbox } from "../../test/support/cli";
+import { createStore, type DatabaseKind } from "../../test/support/stores";
+
+const ADDRESS = /(?<=is at )http:\S+(?=\n)/;
+
+export type Served = Awaited<ReturnType<typeof serve>>;
+
+/** `signalbox serve` on an empty store, and the commands that an admin would run beside it. */
+export async function serve(database: DatabaseKind, settings: Record<string, string> = {}) {
+  const store = await createStore(database);
+  const env = { ...store.env, ...settings };
+  let server = spawnSignalbox(["serve", "--port", "0"], env);
+  const url = await server.printed(ADDRESS);
+  const { port } = new URL(url);
+
+  async function lastLine(...args: string[]) {
+    const { code, stdout, stderr } = await runSignalbox(args, { ...env, PORT: port });
+    expect(code, stderr).toBe(0);
+    return stdout.trim().split("\n").at(-1)!;
+  }
+
+  return {
+    url,
+    linkFor: (role: PersonRole, name: string = role) => lastLine("user", "add", `${name}@example.com`, "--role", role),
+    tokenFor: (role: PersonRole, name: string) =>
+      lastLine("user", "add", `${name}@example.com`, "--role", role, "--token"),
+    keyFor: (agent: string) => lastLine("agent", "add", agent),
+    async whileDown(look: () => Promise<void>) {
+      await server.stop();
+      await look();
+      server = spawnSignalbox(["serve", "--port", port], env);
+      await server.printed(ADDRESS);
+    },
+    async stop() {
+      await server.stop();
+      await store.remove();
+    },
+  };
+}
+
+export async function demo() {
+  const server = spawnSignalbox(["demo", "--port", "0"]);
+  return { url: await server.printed(ADDRESS), stop: () => server.stop() };
+}
+
+export async function signInByLink(page: Page, link: string) {
+  await page.goto(link);
+  await page.getByRole("button", { name: "Sign in" }).click();
+  await page.getByRole("button", { name: "Not now" }).click();
+  await expect(page.getByRole("heading", { name: "Queue" })).toBeVisible();
+}
