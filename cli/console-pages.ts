@@ -19,6 +19,8 @@ async function loadNext(): Promise<RequestListener> {
     return unavailable("The console is not built, so only the API is served. Run `npm run build` and start again.");
   }
   Object.assign(process.env, { NODE_ENV: "production" });
+  // Next reports its progress with console.log, and standard output is for results.
+  console.log = console.error;
   const { default: next } = await import("next");
   // Next takes over the upgrade requests of the server it is given, and would leave a client that offers h2c hanging.
   const app = next({ dev: false, dir: packageRoot, httpServer: createServer() });

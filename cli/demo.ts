@@ -24,7 +24,7 @@ export async function demo({ port = process.env.PORT }: { port?: string }): Prom
     await whileServing(settings, "127.0.0.1", async ({ url, services }, stopped) => {
       const keys = await services.database.transaction(addPeopleAndAgents);
       console.error(`The demo's store is ${folder}. Ctrl-C ends the demo and deletes it.`);
-      console.log(`The Signalbox demo is at ${url}`);
+      process.stdout.write(`The Signalbox demo is at ${url}\n`);
       await runAgents({ ...keys, SIGNALBOX_URL: url, SIGNALBOX_EXAMPLE_DIR: files }, stopped);
     });
   } finally {

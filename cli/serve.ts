@@ -11,8 +11,8 @@ export async function serve({ port = process.env.PORT, host }: { port?: string; 
   await whileServing(settings, host, async ({ url, services }, stopped) => {
     const link = await firstAdminLink(services, settings.publicUrl ?? url);
     console.error(settings.databaseUrl ? "Using PostgreSQL." : `Using the embedded database in ${settings.dataDir}.`);
-    console.log(`Signalbox is at ${url}`);
-    if (link) console.log(`Sign in as ${settings.adminEmail} with this one-time link:\n${link}`);
+    process.stdout.write(`Signalbox is at ${url}\n`);
+    if (link) process.stdout.write(`Sign in as ${settings.adminEmail} with this one-time link:\n${link}\n`);
     await stopped;
   });
 }

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join, sep } from "node:path";
 import { install } from "./install.js";
 import { must, root, toolSucceeds } from "./run.js";
@@ -41,7 +41,6 @@ export async function buildServer() {
 async function bundle(folder, entries, sources) {
   await ifChanged(`dist/${folder}`, sources, async () => {
     const { build } = await import("esbuild");
-    rmSync(join(root, "dist", folder), { recursive: true, force: true });
     const bundled = await build({
       absWorkingDir: root,
       entryPoints: entries.map((entry) => `./${folder}/${entry}`),
@@ -54,8 +53,13 @@ async function bundle(folder, entries, sources) {
       platform: "node",
       format: "esm",
       target: "node20.19",
+      write: false,
     }).catch(() => false);
     must(bundled, `Bundling ${folder}`);
+    // Only now, so that a failed build leaves the last good one.
+    rmSync(join(root, "dist", folder), { recursive: true, force: true });
+    mkdirSync(join(root, "dist", folder), { recursive: true });
+    for (const { path, contents } of bundled.outputFiles) writeFileSync(path, contents);
   });
 }
 

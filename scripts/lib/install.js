@@ -20,6 +20,6 @@ export function install() {
   console.error("Installing the dependencies…");
   const command = existsSync(join(root, "node_modules")) ? ["install", "--no-save"] : ["ci"];
   // No dependency needs its install script, and Prisma's would try to download an engine.
-  const flags = ["--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"];
+  const flags = ["--include=dev", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"];
   must(succeeds("npm", [...command, ...flags], { shell: process.platform === "win32" }), "Installing");
 }
