@@ -2,6 +2,7 @@ import {
   callBody,
   contextAnswerSchema,
   contextBody,
+  deadEndBody,
   finishBody,
   heartbeatAnswerSchema,
   nextBody,
@@ -14,6 +15,7 @@ import {
 import { escalationViewSchema } from "../../lib/contract/escalations";
 import { patchViewSchema } from "../../lib/contract/patches";
 import { runViewSchema } from "../../lib/contract/runs";
+import { recoverySchema } from "../../lib/core/dead-end/recovery";
 import { faultsInReadableParts } from "../../lib/core/plan/explain";
 import { planSchema } from "../../lib/core/plan/plan";
 import { callAnswerSchema, directiveSchema } from "../../lib/core/run/directive";
@@ -22,6 +24,7 @@ import { repeatDirective } from "../../lib/server/agent-work/live-tasks";
 import { makeCall, repeatCallAnswer } from "../../lib/server/agent-work/make-call";
 import { nextDirective } from "../../lib/server/agent-work/next-directive";
 import { reportResult } from "../../lib/server/agent-work/report-result";
+import { reportDeadEnd } from "../../lib/server/dead-ends/report-dead-end";
 import { askQuestion } from "../../lib/server/escalations/ask-question";
 import { AGENTS, route } from "../../lib/server/http/route";
 import { revisePlan } from "../../lib/server/patches/request-patch";
@@ -121,6 +124,15 @@ export const agentRoutes = [
     response: escalationViewSchema,
     status: 201,
     handle: ({ context, params, body }) => askQuestion(context, params.id, body),
+  }),
+  route({
+    method: "POST",
+    path: "/runs/{id}/dead-end",
+    summary: "Say that no action is left at a step. Wait for the way out at GET /backtracks/{id}, or ask for `next`",
+    roles: AGENTS,
+    body: deadEndBody,
+    response: recoverySchema,
+    handle: ({ context, params, body }) => reportDeadEnd(context, params.id, body),
   }),
   route({
     method: "POST",

@@ -4,6 +4,7 @@ import { accessRoutes } from "./access";
 import { agentRoutes } from "./agents";
 import { auditRoutes } from "./audit";
 import { escalationRoutes } from "./escalations";
+import { importRoutes } from "./imports";
 import { patchRoutes } from "./patches";
 import { runRoutes } from "./runs";
 import { signInRoutes } from "./sign-in";
@@ -19,6 +20,7 @@ const routes: Route[] = [
   ...runRoutes,
   ...escalationRoutes,
   ...patchRoutes,
+  ...importRoutes,
 ];
 
 export const routeTable: RouteTable = {

@@ -1,4 +1,4 @@
-import { noteBody, pageOf, pageQuery } from "../../lib/contract/common";
+import { noteBody, pageOf, pageQuery, waitQuery } from "../../lib/contract/common";
 import {
   messageViewSchema,
   runsQuery,
@@ -8,6 +8,10 @@ import {
   suggestionsQuery,
   suggestionsSchema,
 } from "../../lib/contract/runs";
+import { checkReportSchema } from "../../lib/core/check/report";
+import { recoverySchema } from "../../lib/core/dead-end/recovery";
+import { checkWholeRun } from "../../lib/server/checks/check-run";
+import { getRecovery } from "../../lib/server/dead-ends/report-dead-end";
 import { DECIDERS, PEOPLE, PEOPLE_AND_AGENTS, route } from "../../lib/server/http/route";
 import { changeRun } from "../../lib/server/runs/change-run";
 import { getRun, getStep, getSuggestions, listContext, listRuns } from "../../lib/server/runs/read-runs";
@@ -61,6 +65,23 @@ export const runRoutes = [
     query: suggestionsQuery,
     response: suggestionsSchema,
     handle: ({ context, params, query }) => getSuggestions(context, params.id, query.step_id),
+  }),
+  route({
+    method: "GET",
+    path: "/backtracks/{id}",
+    summary: "Read the recovery from a dead end, or wait while the model or a person decides it",
+    roles: PEOPLE_AND_AGENTS,
+    query: waitQuery,
+    response: recoverySchema,
+    handle: ({ context, params, query }) => getRecovery(context, params.id, query.wait_s),
+  }),
+  route({
+    method: "POST",
+    path: "/runs/{id}/check",
+    summary: "Check the whole run for silent failures. Findings that nobody has seen open an escalation",
+    roles: DECIDERS,
+    response: checkReportSchema,
+    handle: ({ context, params }) => checkWholeRun(context, params.id),
   }),
   ...(["pause", "resume", "abort"] as const).map((type) =>
     route({

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { actorSchema, personRoleSchema } from "../core/actor";
-import { name, time } from "../core/fields";
+import { name, time, withoutNulls } from "../core/fields";
 import { policySchema } from "../core/policy";
 
 export const meSchema = z.object({
@@ -52,7 +52,11 @@ export const passwordBody = z.object({
   current_password: z.string().max(128).nullish().meta({ description: "Needed once a password is set" }),
 });
 
-export const policyBody = policySchema.pick({ two_person_rule: true });
+/** What is left out stays as it is. A policy that was read can be sent back, so its `version` is ignored. */
+export const policyBody = z.preprocess(
+  (body) => withoutNulls(body, ["version"]),
+  policySchema.omit({ version: true }).partial().strict(),
+);
 
 /** `GET /api/auth/options`: how one may sign in here. */
 export const signInOptionsSchema = z.object({

@@ -37,8 +37,11 @@ export const resultBody = z.discriminatedUnion("ok", [
 
 export const resultAnswerSchema = z.object({
   attempt_id: z.string(),
-  step_status: stepStatusSchema.nullable().meta({ description: "Null if a patch has removed the step" }),
+  step_status: stepStatusSchema
+    .nullable()
+    .meta({ description: "Null if a patch has removed it. While it is `checking`, ask again for the outcome" }),
   escalation_id: z.string().nullable().meta({ description: "Set if a person was called: ask again for the outcome" }),
+  warning: z.string().optional().meta({ description: "In an open run: why the output may be of no use" }),
   next: directiveSchema.optional(),
 });
 export type ResultAnswer = z.infer<typeof resultAnswerSchema>;
@@ -50,3 +53,4 @@ export const contextAnswerSchema = z.object({ seq: z.int() });
 export const toolsBody = z.object({ tools: z.array(toolInputSchema) });
 export const questionBody = z.object({ question: words, answer_schema: jsonObject.nullish() });
 export const finishBody = z.object({ output: jsonValue.default(null) });
+export const deadEndBody = z.object({ step_id: name, reason: words });

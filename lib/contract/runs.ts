@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { checkReportSchema, stepVerdictSchema } from "../core/check/report";
+import { recoverySchema } from "../core/dead-end/recovery";
 import { callSchema } from "../core/escalation/escalation";
 import { jsonValue, name, time } from "../core/fields";
 import { labelsSchema } from "../core/plan/plan";
@@ -17,6 +19,10 @@ export const stepViewSchema = stepSchema.extend({
   on_hold: z.boolean().meta({ description: "An open patch, or an attempt left to finish, holds it back" }),
   retry_at: time.nullable(),
   live_branch: z.string().nullable().meta({ description: "The branch that a decision point takes" }),
+  tried_branches: z.array(z.string()).meta({ description: "Those that it has left behind" }),
+  verdict: stepVerdictSchema
+    .nullable()
+    .meta({ description: "Set if the check found something, or there are criteria" }),
 });
 export type StepView = z.infer<typeof stepViewSchema>;
 
@@ -33,6 +39,8 @@ export const runSummarySchema = z.object({
   risk_level: riskSchema,
   labels: labelsSchema,
   open: z.boolean(),
+  imported: z.boolean(),
+  check_status: checkReportSchema.shape.overall_status.nullable().meta({ description: "Of its last check as a whole" }),
   agent: z.object({ id: z.string(), name: z.string() }),
   external_id: z.string().nullable(),
   parent_run_id: z.string().nullable(),
@@ -53,7 +61,8 @@ export const runViewSchema = runSummarySchema.extend({
   tools: z.array(toolSchema),
   steps: z.array(stepViewSchema),
   guidance: z.array(guidanceSchema),
-  backtracks: z.array(jsonValue),
+  backtracks: z.array(recoverySchema),
+  last_check: checkReportSchema.omit({ steps: true }).extend({ at: time }).nullable(),
   output: jsonValue,
 });
 export type RunView = z.infer<typeof runViewSchema>;

@@ -1,9 +1,11 @@
 import { z } from "zod";
+import { checkSettingsSchema, DEFAULT_CHECK_SETTINGS } from "./check/failure-mode";
 
 export const policySchema = z.object({
   version: z.int().meta({ description: "0 until an admin first changes the policy" }),
   two_person_rule: z.boolean(),
+  checks: checkSettingsSchema,
 });
 export type Policy = z.infer<typeof policySchema>;
 
-export const DEFAULT_POLICY: Policy = { version: 0, two_person_rule: true };
+export const DEFAULT_POLICY: Policy = { version: 0, two_person_rule: true, checks: DEFAULT_CHECK_SETTINGS };

@@ -1,13 +1,23 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { lapseLeases, noticeSilentAgents } from "./agent-work/sweeps";
+import { judgeOutput } from "./checks/judge-output";
+import { findRoute } from "./dead-ends/find-route";
 import { writeReport } from "./escalations/write-report";
 import { draftPatch } from "./patches/draft-patch";
-import { modelWork } from "./runs/model-work";
-import { DRAFT_PATCH, WRITE_REPORT, type ModelJob } from "./runs/queue-jobs";
+import { modelWork, type ModelWork } from "./runs/model-work";
+import { requeueJobs, type ModelJob, type ModelQueue } from "./runs/queue-jobs";
 import type { Services } from "./services";
 
 const LEASE_SWEEP_MS = 500;
 const SILENCE_SWEEP_MS = 60_000;
+
+/** A queue for each, so that a burst of reports never keeps an operator waiting for a patch. */
+const WORKERS: Record<ModelQueue, { concurrency: number; handle: (work: ModelWork, id: string) => Promise<void> }> = {
+  "draft-patch": { concurrency: 8, handle: draftPatch },
+  "judge-output": { concurrency: 8, handle: judgeOutput },
+  "find-route": { concurrency: 4, handle: findRoute },
+  "write-report": { concurrency: 4, handle: writeReport },
+};
 
 /** Starts the workers and timers that move runs along, and returns the function that stops them. */
 export async function startBackgroundWork(services: Services): Promise<() => Promise<void>> {
@@ -15,10 +25,10 @@ export async function startBackgroundWork(services: Services): Promise<() => Pro
   const stopping = new AbortController();
   const { signal } = stopping;
   const work = modelWork(services, signal);
-  // Apart, so that a burst of reports never keeps an operator waiting for a patch.
-  await jobs.work<ModelJob>(DRAFT_PATCH, { concurrency: 8 }, ({ id }) => draftPatch(work, id));
-  await jobs.work<ModelJob>(WRITE_REPORT, { concurrency: 4 }, ({ id }) => writeReport(work, id));
-  await requeueDrafts(services);
+  for (const [queue, { concurrency, handle }] of Object.entries(WORKERS)) {
+    await jobs.work<ModelJob>(queue, { concurrency }, ({ id }) => handle(work, id));
+  }
+  await requeueJobs(services);
 
   async function every(intervalMs: number, sweep: () => Promise<void>): Promise<void> {
     while (await sleep(intervalMs, true, { signal }).catch(() => false)) {
@@ -34,16 +44,4 @@ export async function startBackgroundWork(services: Services): Promise<() => Pro
     stopping.abort();
     await Promise.all(sweeps);
   };
-}
-
-/** The patches say what is pending, so the queue's own tables can be lost or dropped in an upgrade. */
-function requeueDrafts({ database, jobs }: Services): Promise<void> {
-  return database.transaction(async (tx) => {
-    const orphans = await tx.query<ModelJob>(
-      `SELECT id FROM patch WHERE status = 'drafting' AND NOT EXISTS (
-         SELECT FROM pgboss.job WHERE name = $1 AND data->>'id' = patch.id AND state < 'completed')`,
-      [DRAFT_PATCH],
-    );
-    for (const job of orphans) await jobs.send(tx, DRAFT_PATCH, job);
-  });
 }

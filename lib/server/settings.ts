@@ -26,6 +26,7 @@ const environmentSchema = z
     SIGNALBOX_MODEL: z.string().optional(),
     SIGNALBOX_MODEL_TIMEOUT_S: seconds.max(3600).default(60),
     SIGNALBOX_MAX_BODY_BYTES: whole.default(8 * 1024 * 1024),
+    SIGNALBOX_MAX_IMPORT_BYTES: whole.default(256 * 1024 * 1024),
     SIGNALBOX_MAX_STEPS: whole.default(10_000),
     SIGNALBOX_MAX_NESTING: whole.max(1000).default(100),
     SIGNALBOX_MAX_INSTRUCTION_LENGTH: whole.default(10_000),
@@ -54,7 +55,7 @@ export interface Settings {
   adminEmail: string;
   logLevel: string;
   model: ModelSettings | null;
-  limits: { bodyBytes: number; steps: number; nesting: number; instructionLength: number };
+  limits: { bodyBytes: number; importBytes: number; steps: number; nesting: number; instructionLength: number };
   agentSilentAfterS: number;
   /** Lets anyone sign in as anyone. Only `signalbox demo` sets it; no variable does. */
   demo: boolean;
@@ -83,6 +84,7 @@ export function readSettings(environment: Record<string, string | undefined>): S
     model: modelOf(env),
     limits: {
       bodyBytes: env.SIGNALBOX_MAX_BODY_BYTES,
+      importBytes: env.SIGNALBOX_MAX_IMPORT_BYTES,
       steps: env.SIGNALBOX_MAX_STEPS,
       nesting: env.SIGNALBOX_MAX_NESTING,
       instructionLength: env.SIGNALBOX_MAX_INSTRUCTION_LENGTH,

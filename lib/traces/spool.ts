@@ -1,9 +1,7 @@
-import { randomUUID } from "node:crypto";
 import { readSync } from "node:fs";
-import { open, unlink, type FileHandle } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import type { FileHandle } from "node:fs/promises";
 import { parseJson, stringifyJson } from "../core/json";
+import { openNamelessFile } from "../nameless-file";
 
 const BUFFER_BYTES = 8 * 1024 * 1024;
 
@@ -47,12 +45,4 @@ export class Spool<T> {
   async close(): Promise<void> {
     await this.file?.close();
   }
-}
-
-/** Traces hold private data. Without a name, the file is gone when the process ends, however it ends. */
-async function openNamelessFile(): Promise<FileHandle> {
-  const path = join(tmpdir(), `signalbox-${randomUUID()}`);
-  const file = await open(path, "ax+", 0o600);
-  await unlink(path);
-  return file;
 }

@@ -27,7 +27,7 @@ export async function startRun(server: TestServer, plan: object | string) {
     read: () => ok(server.operator.get(run.path)),
     next: (request = {}) => ok(server.agent.post(`${run.path}/next`, request)),
     take: async () => (await run.next()).tasks[0],
-    succeed: (task, output: unknown = {}) =>
+    succeed: (task, output: unknown = { done: true }) =>
       ok(server.agent.post(`/attempts/${task.attempt_id}/result`, { ok: true, output })),
     fail: (task, error = {}) =>
       ok(

@@ -1,5 +1,8 @@
 import fc from "fast-check";
 import { SYSTEM } from "../../lib/core/actor";
+import { checkRun } from "../../lib/core/check/check-run";
+import { targetsAbove } from "../../lib/core/dead-end/tree";
+import { checkedRun } from "../../lib/core/gate/checked-run";
 import { operationsInputSchema } from "../../lib/core/patch/operation";
 import { isOpenPatch } from "../../lib/core/patch/patch";
 import { planSchema } from "../../lib/core/plan/plan";
@@ -32,6 +35,7 @@ function randomStep(dice: Dice, id: string, earlier: string[]) {
     depends_on: dice.some(earlier, 25),
     max_attempts: 1 + dice.below(2),
     backoff_ms: 0,
+    ...(dice.chance(10) && { success_criteria: "It is right" }),
     ...(dice.chance(15) && { requires_approval: true }),
   };
 }
@@ -81,6 +85,26 @@ export function randomOperations(dice: Dice, run: Run) {
   return operationsInputSchema.parse(Array.from({ length: 1 + dice.below(3) }, (_, index) => one(index)));
 }
 
+/** What a model might make of a dead end, valid or not. */
+export function randomRoute(dice: Dice, run: Run, recovery) {
+  if (dice.chance(10)) return { problem: "Nonsense" };
+  const target = dice.pick(dice.chance(10) ? [...run.steps.values()] : targetsAbove(run, recovery.step_id));
+  const route = {
+    dead_end_detected: !dice.chance(15),
+    backtrack_target_step_id: target?.definition.id ?? null,
+    alternative_branch_id: dice.pick([...(target?.definition.branches ?? []), `new${run.head.seq}`]),
+    alternative_branch_rationale: "A rationale",
+    next_action: {
+      tool_name: dice.pick(["look", "look", "save"]),
+      arguments: { value: dice.below(9) },
+      rationale: "A rationale",
+    },
+    lessons_from_dead_end: "A lesson",
+    confidence: dice.pick(["high", "medium", "high", "low"]),
+  };
+  return { route };
+}
+
 /** Something that an agent, a person or a timer might do next. It may well be refused. */
 export function randomCommand(dice: Dice, run: Run): Command {
   const byId = <T extends { id: string }>(records: Map<string, T>) =>
@@ -88,6 +112,12 @@ export function randomCommand(dice: Dice, run: Run): Command {
   const attempt = dice.pick(byId(run.attempts).filter(({ result_digest }) => result_digest === null));
   const escalation = dice.pick(byId(run.escalations).filter(({ resolution }) => !resolution));
   const patch = dice.pick(byId(run.patches).filter(isOpenPatch));
+  const recovery = dice.pick(run.brief.backtracks.filter(({ status }) => status === "deciding"));
+  const checking = dice.pick([...run.steps.values()].filter(({ status }) => status === "checking"));
+  const judge = () => {
+    const verdict = { ...checking!.verdict, success_criteria: "judged", status: dice.pick(["success", "unknown"]) };
+    return { type: "accept_verdict", attemptId: checking!.attempt_ids.at(-1), verdict };
+  };
   const work = () =>
     run.head.open
       ? {
@@ -151,6 +181,26 @@ export function randomCommand(dice: Dice, run: Run): Command {
     [8, patch?.status === "drafting", SYSTEM, draft],
     [1, patch, operator, () => ({ type: "clarify", patchId: patch!.id, answer: "That one" })],
     [2, patch, operator, () => ({ type: "reject", patchId: patch!.id, note: "No" })],
+    [1, attempt, agent, () => report({ output: { error: "Not found" } })],
+    [
+      1,
+      run.steps.size > 0,
+      agent,
+      () => ({ type: "dead_end", stepId: dice.pick([...run.steps.keys()].sort()), reason: "It broke" }),
+    ],
+    [
+      8,
+      recovery,
+      SYSTEM,
+      () => ({
+        type: "accept_route",
+        recoveryId: recovery!.id,
+        source: "model",
+        draft: randomRoute(dice, run, recovery),
+      }),
+    ],
+    [4, checking, SYSTEM, judge],
+    [1, dice.chance(20), operator, () => ({ type: "record_check", report: checkRun(checkedRun(run), policy.checks) })],
     [1, dice.chance(20), agent, () => ({ type: "ask", question: "Which?", answerSchema: null })],
     [
       3,
@@ -162,5 +212,5 @@ export function randomCommand(dice: Dice, run: Run): Command {
   const [, , actor, order] = dice.pick(
     moves.flatMap((move) => (move[1] ? Array<typeof move>(move[0]).fill(move) : [])),
   )!;
-  return { ...order(), actor } as Command;
+  return { ...order(), actor, circumstances: { policy, hasModel: dice.chance(50), outage: false } } as Command;
 }

@@ -32,13 +32,16 @@ export class TestRun {
   events: RunEvent[] = [];
   now = new Date("2030-01-01T00:00:00Z");
   policy = DEFAULT_POLICY;
+  hasModel = false;
+  outage = false;
 
   constructor(plan) {
     this.give(agent, { type: "create", plan: planSchema.parse({ goal: "A goal", tools: TOOLS, ...plan }) });
   }
 
   give(actor, order) {
-    const events = decide(this.run, { ...order, actor }, this.now);
+    const { policy, hasModel, outage } = this;
+    const events = decide(this.run, { circumstances: { policy, hasModel, outage }, ...order, actor }, this.now);
     this.run = evolve(this.run, events);
     this.events.push(...events);
     return events;
@@ -75,7 +78,7 @@ export class TestRun {
     return answerCall(this.run, request, tasksStarted(this.run, events)[0]);
   }
 
-  succeed(task, output: unknown = {}) {
+  succeed(task, output: unknown = { done: true }) {
     return this.give(agent, { type: "report", attemptId: task.attempt_id, result: { output, effects: [] } });
   }
 
@@ -84,12 +87,21 @@ export class TestRun {
     return this.give(agent, { type: "report", attemptId: task.attempt_id, result });
   }
 
+  deadEnd(stepId, reason = "Nothing left to try") {
+    this.give(agent, { type: "dead_end", stepId, reason });
+    return this.recovery;
+  }
+
+  get recovery() {
+    return this.run.brief.backtracks.at(-1)!;
+  }
+
   lapse(task) {
     return this.give(SYSTEM, { type: "lapse_lease", attemptId: task.attempt_id });
   }
 
   /** Hands out the next step and lets it succeed. */
-  finish(output: unknown = {}) {
+  finish(output: unknown = { done: true }) {
     const [task] = this.next(1);
     this.succeed(task, output);
     return task!;

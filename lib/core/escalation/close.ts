@@ -28,13 +28,13 @@ export function closeRunEscalations(decision: Decision, reason: Reason, note: st
   }
 }
 
-/** Rejects an action on this escalation that still waits for a reviewer. */
+/** Rejects an action or a backtrack on this escalation that still waits for approval. */
 export function withdrawAction(decision: Decision, escalationId: string, note: string): void {
   const { run } = decision;
   const { patch_id } = get(run, "escalations", escalationId);
   if (patch_id === null || !run.head.open_patch_ids.includes(patch_id)) return;
   const patch = get(run, "patches", patch_id);
-  if (patch.origin === "action") dropPatch(decision, patch, note);
+  if (patch.origin !== "override") dropPatch(decision, patch, note);
 }
 
 export function aboutEscalation(escalation: Escalation): RunEventShapes["escalation.claimed"]["data"] {

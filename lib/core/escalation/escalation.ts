@@ -1,5 +1,7 @@
 import { z } from "zod";
 import { actorSchema } from "../actor";
+import { checkReportSchema } from "../check/report";
+import { forkSchema, recoverySchema } from "../dead-end/recovery";
 import { jsonObject, jsonValue, time } from "../fields";
 import { modelTrySchema, sourceSchema } from "../model-try";
 import { effectSchema } from "../plan/tool";
@@ -45,14 +47,38 @@ export const judgementSchema = z.object({
 });
 export type Judgement = z.infer<typeof judgementSchema>;
 
+const deadEndSchema = recoverySchema
+  .pick({
+    dead_end_detected: true,
+    dead_end_branch_id: true,
+    backtrack_target_step_id: true,
+    backtrack_target_description: true,
+    alternative_branch_id: true,
+    alternative_branch_rationale: true,
+    next_action: true,
+    lessons_from_dead_end: true,
+    confidence: true,
+    require_human_approval: true,
+    review_rationale: true,
+    abandoned_step_ids: true,
+    alternative_step_ids: true,
+  })
+  .extend({
+    tree: z.array(forkSchema),
+    backtracks: z.array(recoverySchema).meta({ description: "Those that the run made before" }),
+  });
+
+/** Every report has the same base. One on an output adds the check's fields, and one on a dead end the recovery's. */
 export const reportSchema = judgementSchema.extend({
+  ...checkReportSchema.partial().shape,
+  ...deadEndSchema.partial().shape,
   escalation_reason: reasonSchema,
   action_name: z.string().nullable(),
   original_goal: z.string(),
   attempts_made: z.int(),
   last_error: z.string().nullable(),
   history: z.array(attemptSchema.omit({ args: true })).meta({ description: "The attempts that led here" }),
-  tries: z.array(modelTrySchema).optional().meta({ description: "With PATCH_FAILED: the model's tries" }),
+  tries: z.array(modelTrySchema).optional().meta({ description: "With PATCH_FAILED and DEAD_END: the model's tries" }),
 });
 export type Report = z.infer<typeof reportSchema>;
 

@@ -1,8 +1,8 @@
 import { mayReview } from "../actor";
-import type { Json } from "../json";
+import { stringifyJson, type Json } from "../json";
 import type { Operation } from "../patch/operation";
 import { proposeAction } from "../patch/action";
-import { rejectPatch } from "../patch/approval";
+import { approvePatch, rejectPatch } from "../patch/approval";
 import { redraftPatch } from "../patch/override";
 import { closure } from "../plan/graph";
 import { mismatches } from "../plan/json-schema";
@@ -30,18 +30,23 @@ export function resolveEscalation(decision: Decision, id: string, choice: Choice
   const { action, note } = choice;
   const close = (answer?: Json): void =>
     closeEscalation(decision, escalation, { action, by: decision.actor, note, answer });
+  const guide = (text: string): void =>
+    decision.emit({ type: "run.guided", data: { step_id: escalation.step_id }, content: { text } });
   const step = escalation.step_id === null ? undefined : find(decision.run, "steps", escalation.step_id);
 
   if (action === "abort") {
     close();
     abortRun(decision, note);
+  } else if (action === "approve" && escalation.patch_id !== null) {
+    approvePatch(decision, escalation.patch_id, { digest: escalation.digest, note, policy });
   } else if (action === "approve") {
     approveStep(decision, escalation, policy);
     close();
-    if (note?.trim())
-      decision.emit({ type: "run.guided", data: { step_id: escalation.step_id }, content: { text: note } });
+    if (note?.trim()) guide(note);
   } else if (action === "answer") {
-    close(checkedAnswer(escalation, choice.answer));
+    const answer = checkedAnswer(escalation, choice.answer);
+    close(answer);
+    if (escalation.reason === "DEAD_END") guide(typeof answer === "string" ? answer : stringifyJson(answer));
   } else if (escalation.reason === "PATCH_FAILED" && escalation.patch_id !== null) {
     close();
     if (action === "retry") redraftPatch(decision, escalation.patch_id, null);
@@ -65,11 +70,7 @@ function checkChoice(decision: Decision, id: string, { action, digest }: Choice)
     throw invalid("action_not_allowed", [{ code: "action_not_allowed", path: "/action", message }]);
   }
   if (action === "approve" && needs_reviewer && !mayReview(decision.actor)) {
-    throw new Refusal(
-      "forbidden",
-      "reviewer_required",
-      `Only a reviewer may approve a ${escalation.call?.effect} call`,
-    );
+    throw new Refusal("forbidden", "reviewer_required", "The risk is high, so only a reviewer may approve this");
   }
   if (action === "approve" && digest === null)
     throw missing("digest", "An approval names the digest of what it approves");

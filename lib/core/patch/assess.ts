@@ -32,7 +32,9 @@ export function assessPatch(run: Run, operations: readonly Operation[], origin: 
   const steps = allSteps(run);
   const { open } = run.head;
   const located = operations.map((operation, index): [Operation, string] => [operation, `/operations/${index}`]);
-  const adapted = open ? adaptToOpenRun(run, located) : { operations: located, effects: [], faults: [] };
+  const adapted = open
+    ? adaptToOpenRun(run, located, origin === "backtrack" ? "Signalbox" : "A person")
+    : { operations: located, effects: [], faults: [] };
   const outline = applyOperations(run, steps, adapted.operations);
   const definitions = [...outline.definitions.values()];
   const graph = graphOf(definitions, (definition) => (open ? [] : unchangedDependencies(run, definition)));
@@ -48,7 +50,7 @@ export function assessPatch(run: Run, operations: readonly Operation[], origin: 
   }
   if (faults.length > 0) return { valid: false, faults };
 
-  const byAgent = origin === "revision";
+  const byAgent = origin === "revision" || origin === "backtrack";
   const { changes, edits, removed } = impactOf(run, outline, order, !byAgent);
   const side_effects = sideEffectsOf(run, changes, graph);
   const diff = { steps: changes, goal, constraints, guidance: outline.guidance, side_effects };

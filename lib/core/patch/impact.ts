@@ -5,7 +5,7 @@ import { riskOfEffect, riskRank, type Effect } from "../plan/tool";
 import type { StepEdit } from "../run/events";
 import { get } from "../run/lookup";
 import { resolveArgs } from "../run/resolve-args";
-import { isOffBranch, toolNamed, type Run, type Step } from "../run/state";
+import { hasOutput, isOffBranch, toolNamed, type Run, type Step } from "../run/state";
 import { onlyChangesBranches, type Intent, type Outline } from "./apply-operations";
 import type { StepChange } from "./patch";
 
@@ -108,7 +108,7 @@ function detached(run: Run, { definition: { id, title }, attempt_ids }: Step): S
 function isNewCall(step: Step | undefined, definition: StepDefinition | undefined, wanted: StepStatus | null): boolean {
   if (!step || !definition) return false;
   if (definition.tool !== step.definition.tool || !sameJson(definition.args, step.definition.args)) return true;
-  return (step.status === "succeeded" || step.status === "held") && wanted !== "succeeded";
+  return hasOutput(step) && wanted !== "succeeded";
 }
 
 function kindOfChange(
@@ -126,7 +126,7 @@ function kindOfChange(
   }
   if (intent && definition !== step.definition) return "changed";
   if (wanted !== "pending") return "affected";
-  if (step.status === "succeeded" || step.status === "held") return "run_again";
+  if (hasOutput(step)) return "run_again";
   return intent || step.status === "failed" ? "retried" : "affected";
 }
 

@@ -15,7 +15,7 @@ export interface Adapted {
 }
 
 /** In an open run, only a waiting call can be edited or rejected. All else is put into words for the agent. */
-export function adaptToOpenRun(run: Run, operations: [Operation, string][]): Adapted {
+export function adaptToOpenRun(run: Run, operations: [Operation, string][], who: string): Adapted {
   const adapted: Adapted = { operations: [], effects: [], faults: [] };
   for (const [operation, path] of operations) {
     const step = operation.target_step_id === undefined ? undefined : run.steps.get(operation.target_step_id);
@@ -39,32 +39,32 @@ export function adaptToOpenRun(run: Run, operations: [Operation, string][]): Ada
       if (!sameJson(constraints, run.brief.constraints))
         tell(`The constraints are now: ${constraints.join("; ") || "none"}.`);
     } else if (operation.operation === "INSERT") {
-      askFor(operation.new_step_definition, `A person asks you to call ${said(operation.new_step_definition)}.`);
+      askFor(operation.new_step_definition, `${who} asks you to call ${said(operation.new_step_definition)}.`);
     } else if (!step || operation.operation === "RETAIN" || operation.operation === "GUIDE") {
       keep();
     } else if (operation.operation === "REORDER") {
       const earlier = operation.new_step_definition.depends_on.join(", ");
-      tell(`A person asks that ${said(step.definition)} comes ${earlier ? `after ${earlier}` : "first"}.`);
+      tell(`${who} asks that ${said(step.definition)} comes ${earlier ? `after ${earlier}` : "first"}.`);
     } else if (operation.operation === "MODIFY") {
       const wanted = operation.new_step_definition;
       const callChanges = said(wanted) !== said(step.definition);
       if (!isWaiting(step))
-        askFor(wanted, `A person asks you to call ${said(wanted)} in place of ${said(step.definition)}.`);
+        askFor(wanted, `${who} asks you to call ${said(wanted)} in place of ${said(step.definition)}.`);
       else keep({ ...operation, new_step_definition: { ...wanted, depends_on: [] } });
       if (isWaiting(step) && callChanges) {
-        tell(`A person changed your call ${said(step.definition)} to ${said(wanted)}. Do not make the original call.`);
+        tell(`${who} changed your call ${said(step.definition)} to ${said(wanted)}. Do not make the original call.`);
       }
     } else if (operation.operation === "DELETE" || operation.operation === "SKIP") {
       if (isWaiting(step)) keep({ ...operation, operation: "SKIP" });
-      if (!isWaiting(step)) tell(`A person asks you not to rely on ${said(step.definition)}, and not to repeat it.`);
+      if (!isWaiting(step)) tell(`${who} asks you not to rely on ${said(step.definition)}, and not to repeat it.`);
       else if (operation.reason)
         keep({ operation: "GUIDE", target_step_id: step.definition.id, text: operation.reason });
     } else if (isWaiting(step) || (operation.operation === "RETRY" && step.status === "skipped")) {
       keep();
     } else if (operation.operation === "RETRY") {
-      askFor(step.definition, `A person asks you to call ${said(step.definition)} again.`);
+      askFor(step.definition, `${who} asks you to call ${said(step.definition)} again.`);
     } else if (operation.operation === "SET_OUTPUT") {
-      tell(`A person says that the result of ${said(step.definition)} is ${stringifyJson(operation.output)}.`);
+      tell(`${who} says that the result of ${said(step.definition)} is ${stringifyJson(operation.output)}.`);
     } else {
       keep();
     }

@@ -183,6 +183,14 @@ describe("redoing finished work", () => {
     for (const task of tasks) expect(run.finish().idempotency_key).not.toBe(task.idempotency_key);
   });
 
+  test("warns too when a skip has hidden that the step ran", () => {
+    const { run } = refunded();
+    run.approve(run.propose([on("SKIP", "refund", { rollback: true })]));
+    expect(run.propose([on("RETRY", "refund")]).assessment!.diff.side_effects).toMatchObject([
+      { happened: "yes", repeats: true },
+    ]);
+  });
+
   test("counts an inserted step as the undoing only if it does not wait for the repeat", () => {
     const undoneBy = (args) => {
       const { diff } = refunded().run.propose([redo, insert({ id: "undo", tool: "void", args })]).assessment!;

@@ -1,6 +1,7 @@
 import { SYSTEM, type Actor } from "../actor";
 import { closeEscalation } from "../escalation/close";
 import type { Resolution } from "../escalation/escalation";
+import { openFindings } from "../gate/check-afterwards";
 import type { Source } from "../model-try";
 import { tooManySteps } from "../plan/validate";
 import type { Policy } from "../policy";
@@ -19,12 +20,16 @@ type Request = Omit<RunEventShapes["patch.requested"]["data"], "patch_id"> &
   RunEventShapes["patch.requested"]["content"];
 
 /** Opens a patch, and returns its id. */
-export function openPatch(decision: Decision, request: Pick<Request, "origin" | "source"> & Partial<Request>): string {
+export function openPatch(
+  decision: Decision,
+  request: Pick<Request, "origin" | "source"> & Partial<Request>,
+  by = decision.actor,
+): string {
   const { origin, source, type = null, step_id = null, escalation_id = null, action = null } = request;
-  const { instruction = null, notes = null } = request;
+  const { instruction = null, notes = null, recovery_id = null } = request;
   const patch_id = decision.nextId("pat");
-  const data = { patch_id, origin, type, source, step_id, escalation_id, action };
-  decision.emit({ type: "patch.requested", data, content: { instruction, notes } });
+  const data = { patch_id, origin, type, source, step_id, escalation_id, action, recovery_id };
+  decision.emit({ type: "patch.requested", data, content: { instruction, notes } }, by);
   return patch_id;
 }
 
@@ -88,13 +93,23 @@ export function apply(decision: Decision, patchId: string, valid: ValidPatch): v
   for (const { step_id, text } of [...assessment.diff.guidance, ...wordsForTheAgent(run, patch, valid)]) {
     decision.emit({ type: "run.guided", data: { step_id }, content: { text } }, author);
   }
-  for (const escalation of getAll(run, "escalations", overtaken)) {
+  for (const escalation of getAll(run, "escalations", [...new Set([...overtaken, ...answered(run, patch, valid)])])) {
     const own = escalation.id === patch.escalation_id;
     const closing: { action: Resolution["action"]; by: Actor } = own
-      ? { action: patch.action ?? "patched", by: author }
-      : { action: "patched", by: decision.actor };
+      ? { action: patch.action ?? "approve", by: patch.action ? author : decision.actor }
+      : { action: "patched", by: patch.decision?.by ?? SYSTEM };
     closeEscalation(decision, escalation, { ...closing, patchId, note: own ? patch.notes : null });
   }
+}
+
+/** The escalations that hold no step and that the patch answers: findings whose steps it redoes, and a dead end. */
+function answered(run: Run, patch: Patch, { assessment }: ValidPatch): string[] {
+  const redone = new Set(assessment.impact_assessment.invalidated_completed_steps);
+  const findings = openFindings(run).filter(({ report }) => report.steps?.every(({ step_id }) => redone.has(step_id)));
+  const deadEnds = run.head.run_escalations.filter(
+    ({ id, reason }) => reason === "DEAD_END" && (patch.origin === "override" || id === patch.escalation_id),
+  );
+  return [...findings, ...deadEnds].map(({ id }) => id);
 }
 
 /** The note on an action, and the sentences of an override whose agent plans for itself. */

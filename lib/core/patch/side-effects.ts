@@ -1,6 +1,6 @@
 import { closure, dependantsIn, type Graph } from "../plan/graph";
 import { get } from "../run/lookup";
-import { toolNamed, type Run } from "../run/state";
+import { isFinished, toolNamed, type Run } from "../run/state";
 import { count, listOf } from "../text";
 import type { SideEffect, StepChange } from "./patch";
 
@@ -41,7 +41,8 @@ function whetherItHappened(run: Run, change: StepChange): SideEffect["happened"]
   // A step that was given its output by a person, with no attempt, changed nothing.
   if (step.attempt_ids.length === 0) return null;
   if (status_before === "succeeded") return "yes";
-  if (status_before === "held") return status_after === "skipped" ? null : "yes";
+  if (status_before === "held" || status_before === "checking") return status_after === "skipped" ? null : "yes";
+  if (step.took_effect && isFinished(status_before)) return status_after === "pending" ? "yes" : null;
   return change.running !== null || step.outcome_unknown ? "maybe" : null;
 }
 

@@ -42,7 +42,18 @@ export const stepStatusSchema = z.enum([
 ]);
 export type StepStatus = z.infer<typeof stepStatusSchema>;
 
-const STATE_FIELDS = ["status", "attempts", "output", "error", "escalation_id", "on_hold", "retry_at", "live_branch"];
+const STATE_FIELDS = [
+  "status",
+  "attempts",
+  "output",
+  "error",
+  "escalation_id",
+  "on_hold",
+  "retry_at",
+  "live_branch",
+  "tried_branches",
+  "verdict",
+];
 
 /** Lets a step read from a run be sent back as it is. */
 export function withoutState(step: unknown): unknown {

@@ -264,7 +264,7 @@ test("work that nobody takes calls a person, until the agent is back", () => {
 });
 
 test("a fingerprint leaves out ids, amounts and times, and keeps status codes", () => {
-  const of = (message) => fingerprintOf("RETRY_BUDGET_EXHAUSTED", "pay", { message });
+  const of = (message) => fingerprintOf("pay", { message });
   expect(of("HTTP 503 for order 1042 ($500.00) at 10:02")).toBe(of("HTTP 503 for order A-77 ($12) at 23:59:01"));
   expect(of("HTTP 503 for order 1042")).not.toBe(of("HTTP 502 for order 1042"));
 });

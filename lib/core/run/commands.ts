@@ -1,4 +1,6 @@
 import type { Actor } from "../actor";
+import type { CheckReport, StepVerdict } from "../check/report";
+import type { RouteDraft } from "../dead-end/recovery";
 import type { Judgement } from "../escalation/escalation";
 import type { Choice } from "../escalation/resolve";
 import type { Json, JsonObject } from "../json";
@@ -10,6 +12,8 @@ import type { Override } from "../patch/override";
 import type { Plan } from "../plan/plan";
 import type { Tool } from "../plan/tool";
 import type { Policy } from "../policy";
+import type { TraceRun } from "../trace/trace-run";
+import type { Circumstances } from "./decision";
 import type { CallRequest } from "./open-calls";
 import type { Result } from "./record-result";
 
@@ -23,6 +27,7 @@ type AgentCommand =
   | { type: "add_context"; messages: Json[] }
   | { type: "change_tools"; tools: Tool[] }
   | { type: "ask"; question: string; answerSchema: JsonObject | null }
+  | { type: "dead_end"; stepId: string; reason: string }
   | { type: "finish"; output: Json };
 
 type PersonCommand =
@@ -31,6 +36,8 @@ type PersonCommand =
   | { type: "resolve"; escalationId: string; choice: Choice; policy: Policy }
   | { type: "override"; override: Override; drafter: Source; maxSteps: number }
   | { type: "clarify"; patchId: string; answer: string }
+  | { type: "import"; trace: TraceRun; externalId: string }
+  | { type: "record_check"; report: CheckReport }
   | { type: "refresh"; patchId: string }
   | { type: "approve"; patchId: string; approval: Approval }
   | { type: "reject"; patchId: string; note: string };
@@ -38,9 +45,18 @@ type PersonCommand =
 type SystemCommand =
   | { type: "lapse_lease"; attemptId: string }
   | { type: "notice_silence"; cutoff: Date }
-  | { type: "record_try"; modelTry: RecordedTry; patchId?: string; escalationId?: string }
+  | {
+      type: "record_try";
+      modelTry: RecordedTry;
+      patchId?: string;
+      escalationId?: string;
+      recoveryId?: string;
+      stepId?: string;
+    }
+  | { type: "accept_verdict"; attemptId: string; verdict: StepVerdict }
+  | { type: "accept_route"; recoveryId: string; draft: RouteDraft; source: Source }
   | { type: "accept_draft"; patchId: string; round: number; draft: PatchDraft; source: Source }
   | { type: "accept_report"; escalationId: string; judgement: Judgement };
 
 /** Whether the actor's role may give the command at all is checked before it gets here. */
-export type Command = (AgentCommand | PersonCommand | SystemCommand) & { actor: Actor };
+export type Command = (AgentCommand | PersonCommand | SystemCommand) & { actor: Actor; circumstances?: Circumstances };

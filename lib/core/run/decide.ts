@@ -1,7 +1,11 @@
+import { acceptRoute, reportDeadEnd } from "../dead-end/recover";
 import { acceptReport } from "../escalation/accept-report";
 import { claimEscalation, releaseEscalation } from "../escalation/claim";
 import { askQuestion, noticeSilence } from "../escalation/open";
 import { resolveEscalation } from "../escalation/resolve";
+import { recordCheck } from "../gate/check-afterwards";
+import { acceptVerdict } from "../gate/gate";
+import { importRun } from "../gate/import-run";
 import { approvePatch, rejectPatch } from "../patch/approval";
 import { acceptDraft, redraftPatch, refreshPatch, requestOverride } from "../patch/override";
 import { revisePlan } from "../patch/revision";
@@ -21,7 +25,7 @@ import type { Run } from "./state";
  * `NotLoaded` if it needs more of the run than it was given.
  */
 export function decide(run: Run, command: Command, now: Date): RunEvent[] {
-  const decision = new Decision(run, command.actor, now);
+  const decision = new Decision(run, command.actor, now, command.circumstances);
   carryOut(decision, command);
   settle(decision);
   if (command.type === "report" && command.max !== undefined) handOut(decision, command.max);
@@ -78,9 +82,20 @@ function carryOut(decision: Decision, command: Command): void {
     case "record_try": {
       const { modelTry, patchId: patch_id = null, escalationId: escalation_id = null } = command;
       const { prompt_hash, number, errors } = modelTry;
-      const data = { patch_id, escalation_id, prompt_hash, number, valid: errors.length === 0 };
+      const about = { patch_id, escalation_id, recovery_id: command.recoveryId, step_id: command.stepId };
+      const data = { ...about, prompt_hash, number, valid: errors.length === 0 };
       return decision.emit({ type: "model.tried", data, content: modelTry });
     }
+    case "dead_end":
+      return reportDeadEnd(decision, command.stepId, command.reason);
+    case "accept_route":
+      return acceptRoute(decision, command.recoveryId, command.draft, command.source);
+    case "accept_verdict":
+      return acceptVerdict(decision, command.attemptId, command.verdict);
+    case "import":
+      return importRun(decision, command.trace, command.externalId);
+    case "record_check":
+      return recordCheck(decision, command.report);
     case "accept_draft":
       return acceptDraft(decision, command.patchId, command.round, command.draft, command.source);
     case "accept_report":

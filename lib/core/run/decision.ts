@@ -1,9 +1,18 @@
 import { SYSTEM, type Actor } from "../actor";
+import { DEFAULT_POLICY, type Policy } from "../policy";
 import { Refusal } from "../refusal";
 import type { RunEvent, RunEventBody } from "./events";
 import { evolveInPlace, workingCopy } from "./evolve";
 import { recordId } from "./ids";
 import type { Run } from "./state";
+
+/** What the checks and the recovery go by, beside the run itself. */
+export interface Circumstances {
+  policy: Policy;
+  hasModel: boolean;
+  /** The failure being reported is open in so many other runs that another branch would not help. */
+  outage: boolean;
+}
 
 /** One command being decided: the events so far, and the run as they leave it. */
 export class Decision {
@@ -15,6 +24,7 @@ export class Decision {
     readonly before: Run,
     readonly actor: Actor,
     readonly now: Date,
+    readonly circumstances: Circumstances = { policy: DEFAULT_POLICY, hasModel: false, outage: false },
   ) {
     this.run = workingCopy(before);
     this.at = now.toISOString();

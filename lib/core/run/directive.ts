@@ -34,6 +34,7 @@ export const callAnswerSchema = z.object({
   task: taskSchema.optional(),
   output: jsonValue.optional().meta({ description: "With `result`, if the call succeeded" }),
   error: attemptErrorSchema.optional().meta({ description: "With `result`, if it failed and is unsafe to repeat" }),
+  warning: z.string().optional().meta({ description: "With `result`: why the output may be of no use" }),
   reason: z.string().optional().meta({ description: "With `rejected`: why, in words for the agent's model" }),
   guidance: allGuidance,
 });

@@ -1,4 +1,6 @@
 import type { Actor } from "../actor";
+import type { CheckReport, StepVerdict } from "../check/report";
+import type { Decided, Recovery } from "../dead-end/recovery";
 import type { Call, Escalation, Judgement, Reason, Report, Resolution, Urgency } from "../escalation/escalation";
 import type { Json, JsonObject } from "../json";
 import type { RecordedTry, Source } from "../model-try";
@@ -7,6 +9,7 @@ import type { Assessment, Patch } from "../patch/patch";
 import type { Plan } from "../plan/plan";
 import type { StepDefinition, StepStatus } from "../plan/step";
 import type { Risk, Tool } from "../plan/tool";
+import type { TraceCall, TraceFormat } from "../trace/trace-run";
 import type { AttemptError, ErrorKind } from "./attempt";
 
 type Nothing = Record<never, never>;
@@ -14,6 +17,7 @@ type Note = { note: string | null };
 type OnStep = { step_id: string; tool: string };
 type OnAttempt = OnStep & { attempt_id: string };
 type OnEscalation = { escalation_id: string; step_id: string | null; tool: string | null; reason: Reason };
+type OnRecovery = { recovery_id: string; step_id: string };
 type OnPatch = { patch_id: string };
 /** `step_ids` and `tools` are those that the operations name, not the whole impact. */
 type PatchDecision = OnPatch & { risk: Risk; digest: string; step_ids: string[]; tools: string[] };
@@ -44,6 +48,8 @@ export interface RunEventShapes {
   "run.resumed": { data: Nothing; content: Note };
   "run.succeeded": { data: Nothing; content?: { output: Json } };
   "run.aborted": { data: Nothing; content: Note };
+  /** Gives a new open run the calls of a trace, and ends it. */
+  "run.imported": { data: { format: TraceFormat; calls: number }; content: { calls: TraceCall[] } };
   "run.tools_changed": { data: { count: number }; content: { tools: Tool[] } };
   "run.context_added": { data: { count: number }; content: { messages: Json[] } };
   "run.guided": { data: { step_id: string | null }; content: { text: string } };
@@ -77,11 +83,44 @@ export interface RunEventShapes {
   };
   "attempt.interrupted": { data: OnAttempt };
 
+  /** The check of one output, before any later step reads it. A sound output with no criteria has no such event. */
+  "check.gated": {
+    data: OnAttempt &
+      Pick<StepVerdict, "status" | "failure_mode" | "source"> & {
+        then: "succeeded" | "held" | "checking";
+        counts_as_failure: boolean;
+        policy_version: number;
+      };
+    content: { verdict: StepVerdict };
+  };
+  "check.reported": {
+    data: Pick<CheckReport, "overall_status" | "requires_human_review" | "source"> & { policy_version: number };
+    content: { report: CheckReport };
+  };
+
+  "dead_end.met": {
+    data: OnRecovery &
+      Pick<Recovery, "trigger" | "source"> & {
+        tool: string | null;
+        /** The status in which the step is stopped; null in an open run. */
+        step_status: "failed" | "held" | null;
+        outcome_known: boolean;
+      };
+    content: Pick<Recovery, "reason" | "failed_call">;
+  };
+  "dead_end.decided": {
+    data: OnRecovery & { source: Source; target_step_id: string | null; branch: string | null; automatic: boolean };
+    content: Partial<Decided>;
+  };
+  "dead_end.closed": { data: OnRecovery };
+  "dead_end.followed_up": { data: { recovery_id: string; branch: string | null; outcome: "succeeded" | "failed" } };
+
   "escalation.opened": {
     data: OnEscalation &
       Pick<Escalation, "urgency" | "allowed_actions" | "digest" | "needs_reviewer" | "patch_id"> & {
         /** The status that the step takes; null if the escalation does not hold a step. */
         step_status: StepStatus | null;
+        recovery_id?: string;
       };
     content: {
       report: Report;
@@ -108,6 +147,7 @@ export interface RunEventShapes {
       step_id: string | null;
       escalation_id: string | null;
       action: Patch["action"];
+      recovery_id: string | null;
     };
     content: { instruction: string | null; notes: string | null };
   };
@@ -138,6 +178,8 @@ export interface RunEventShapes {
     data: {
       patch_id: string | null;
       escalation_id: string | null;
+      recovery_id?: string;
+      step_id?: string;
       prompt_hash: string;
       number: number;
       valid: boolean;

@@ -1,6 +1,8 @@
 import type { RunEvent } from "./events";
 import { attemptHandlers } from "./evolve/attempts";
 import { callHandlers } from "./evolve/calls";
+import { checkHandlers } from "./evolve/checks";
+import { deadEndHandlers } from "./evolve/dead-ends";
 import { escalationHandlers } from "./evolve/escalations";
 import type { Handlers } from "./evolve/handlers";
 import { patchHandlers } from "./evolve/patches";
@@ -11,6 +13,8 @@ const handlers: Handlers<""> = {
   ...runHandlers,
   ...callHandlers,
   ...attemptHandlers,
+  ...checkHandlers,
+  ...deadEndHandlers,
   ...escalationHandlers,
   ...patchHandlers,
 };
@@ -32,6 +36,7 @@ export function blankRun(id: string): Run {
       open_patch_ids: [],
       override_id: null,
       held: false,
+      recovering: false,
       interrupts: [],
       idle_since: null,
     },
@@ -47,6 +52,9 @@ export function blankRun(id: string): Run {
       created_at: "",
       guidance: [],
       vetoed_tools: [],
+      backtracks: [],
+      last_check: null,
+      imported: false,
       output: null,
     },
     catalog: { present: [], former: [] },

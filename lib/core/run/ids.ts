@@ -1,4 +1,4 @@
-type Kind = "att" | "esc" | "pat";
+type Kind = "att" | "esc" | "pat" | "rec";
 
 /** An id names its run and the event that made it, so a request finds its run without an index that spans runs. */
 export function recordId(kind: Kind, runId: string, seq: number): string {
@@ -6,6 +6,6 @@ export function recordId(kind: Kind, runId: string, seq: number): string {
 }
 
 export function runIdOf(id: string): string | null {
-  const key = /^(?:att|esc|pat)_([0-9a-z]+)_\d+$/.exec(id)?.[1];
+  const key = /^(?:att|esc|pat|rec)_([0-9a-z]+)_\d+$/.exec(id)?.[1];
   return key === undefined ? null : `run_${key}`;
 }

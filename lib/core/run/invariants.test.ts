@@ -40,7 +40,9 @@ function forEveryMove(check: (move: Move) => unknown, atEnd: (subject: TestRun) 
     }
     if (atEnd(subject)) relevant++;
   });
+  // Shrinking a history takes minutes, and the seed repeats it as it is.
   fc.assert(property, {
+    endOnFailure: true,
     seed: Number(process.env.PROPERTY_SEED ?? 1),
     numRuns: Number(process.env.PROPERTY_RUNS ?? 300),
   });
@@ -59,15 +61,22 @@ function isDone(run: Run, id: string): boolean {
 }
 
 /** Each with its assessment at that moment, since steps outside its impact may have come and gone since its proposal. */
-function appliedIn({ events, before, after }: Move) {
+function appliedIn({ events, before: start, after }: Move) {
   const patches = events
     .filter(({ type }) => type === "patch.applied")
     .map(({ data }) => after.patches.get(data.patch_id)!);
   return patches.map((patch) => {
+    const before = evolve(
+      start,
+      events.slice(
+        0,
+        events.findIndex(({ type }) => type === "patch.applied"),
+      ),
+    );
     const verdict = assessPatch(before, patch.patch_operations, patch.origin);
     if (!verdict.valid) throw new Error("An invalid patch was applied");
     expect(verdict.assessment.digest).toBe(patch.assessment!.digest);
-    return { ...patch, assessment: verdict.assessment };
+    return { ...patch, assessment: verdict.assessment, before };
   });
 }
 
@@ -93,13 +102,13 @@ describe("an accepted patch", () => {
       const [patch] = appliedIn(move);
       if (!patch) return false;
       const { estimated_rewind_cost, ...lists } = patch.assessment!.impact_assessment;
-      expect(Object.values(lists).flat().sort()).toEqual([...move.before.steps.keys()].sort());
+      expect(Object.values(lists).flat().sort()).toEqual([...patch.before.steps.keys()].sort());
       const untilApplied = move.events.slice(0, move.events.findIndex(({ type }) => type === "patch.applied") + 1);
       const applied = evolve(move.before, untilApplied);
       // Who waits for a step, and what holds it, is not part of the step.
       const own = ({ dependants, holds, ...step }) => stringifyJson(step);
       for (const id of lists.unaffected_steps)
-        expect(own(applied.steps.get(id)!)).toBe(own(move.before.steps.get(id)!));
+        expect(own(applied.steps.get(id)!)).toBe(own(patch.before.steps.get(id)!));
       return lists.unaffected_steps.length > 0;
     });
   });
@@ -231,11 +240,12 @@ describe("whatever happens to a run", () => {
     });
   });
 
-  test("a run that waits has an open item, and an ended one has none", () => {
+  test("a run that waits has an open item, and an ended one has none but the findings of a later check", () => {
     forEveryMove(({ subject, after }) => {
       const items = subject.open.length + [...after.patches.values()].filter(isOpenPatch).length;
       if (subject.status === "waiting") expect(items).toBeGreaterThan(0);
-      if (after.head.ended) expect(items).toBe(0);
+      const findings = subject.open.filter(({ report }) => report.steps && subject.run.brief.last_check);
+      if (after.head.ended) expect(items).toBe(findings.length);
       return subject.status === "waiting";
     });
   });
@@ -261,8 +271,23 @@ function pickHead({ head, brief, catalog }: Run) {
 function moveAlong(subject: TestRun) {
   const patch = [...subject.run.patches.values()].find(isOpenPatch);
   const running = [...subject.run.attempts.values()].find(({ status }) => status === "running");
+  const deciding = subject.run.brief.backtracks.find(({ status }) => status === "deciding");
+  const checking = [...subject.run.steps.values()].find(({ status }) => status === "checking");
   const [escalation] = subject.open;
   if (patch) subject.give(reviewer, { type: "reject", patchId: patch.id, note: "No" });
+  else if (deciding)
+    subject.give(reviewer, {
+      type: "accept_route",
+      recoveryId: deciding.id,
+      source: "model",
+      draft: { problem: "None" },
+    });
+  else if (checking)
+    subject.give(reviewer, {
+      type: "accept_verdict",
+      attemptId: checking.attempt_ids.at(-1),
+      verdict: checking.verdict,
+    });
   else if (running) subject.succeed({ attempt_id: running.id }, { value: 1 });
   else if (!escalation) subject.next();
   else {

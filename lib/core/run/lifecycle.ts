@@ -1,4 +1,5 @@
 import { SYSTEM } from "../actor";
+import { followRecoveries } from "../dead-end/follow-up";
 import { closeEscalation } from "../escalation/close";
 import type { Json } from "../json";
 import { dropPatch } from "../patch/drop";
@@ -49,6 +50,7 @@ export function endRun(decision: Decision, ending: RunEventBody<"run.succeeded" 
   for (const escalation of getAll(run, "escalations", ids)) {
     closeEscalation(decision, escalation, { action: "run_ended", by: SYSTEM });
   }
+  followRecoveries(decision, ending.type === "run.aborted" ? "aborted" : "succeeded");
   decision.emit(ending, ending.content ? decision.actor : SYSTEM);
 }
 

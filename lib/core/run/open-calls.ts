@@ -1,3 +1,5 @@
+import { isFinding } from "../check/report";
+import { warningOf } from "../gate/gate";
 import type { StepDefinition } from "../plan/step";
 import { stepFaults, tooManySteps } from "../plan/validate";
 import { invalid, Refusal } from "../refusal";
@@ -66,13 +68,21 @@ function stepOfTally(run: Run, tallyId: string): Step | undefined {
   return stepId === null ? undefined : find(run, "steps", stepId);
 }
 
+/** What the check held against an output of an open run that it let through. */
+export function warningFor({ head }: Run, { status, verdict, vouched }: Step): string | undefined {
+  return head.open && status === "succeeded" && verdict && isFinding(verdict) && !vouched
+    ? warningOf(verdict)
+    : undefined;
+}
+
 /** What the agent is told about a call, given the run after `makeCall` and the task that it started, if any. */
 export function answerCall(run: Run, request: CallRequest, task: Task | undefined): CallAnswer {
   const step = stepOfCall(run, request);
   const { guidance } = run.brief;
   const common = { step_id: step?.definition.id ?? null, guidance };
   if (task) return { action: "execute", task, ...common };
-  if (step?.status === "succeeded") return { action: "result", output: step.output, ...common };
+  if (step?.status === "succeeded")
+    return { action: "result", output: step.output, warning: warningFor(run, step), ...common };
   if (run.head.ended) {
     const reason = run.head.ended.status === "aborted" ? "A person aborted the run." : "The run has finished.";
     return { action: "rejected", reason, ...common };

@@ -1,6 +1,8 @@
 import { SYSTEM } from "../actor";
+import { meetDeadEnd } from "../dead-end/recover";
 import { closeEscalation } from "../escalation/close";
 import { escalateFailure, escalateUnwantedEffect } from "../escalation/open";
+import { gate, verdictOn } from "../gate/gate";
 import type { Json } from "../json";
 import type { StepStatus } from "../plan/step";
 import { Refusal } from "../refusal";
@@ -49,9 +51,11 @@ function recordSuccess(decision: Decision, attempt: AttemptState, content: Resul
   const canAsk = tool.effect !== "read" && !run.head.ended;
   let then: StepStatus | null = step ? "succeeded" : null;
   if (step?.superseded && !run.head.ended) then = canAsk ? "held" : step.superseded.then;
+  const verdict = step && then === "succeeded" && !run.head.ended ? verdictOn(decision, step, content) : null;
 
-  decision.emit({ type: "attempt.succeeded", data: { ...about(attempt), then }, content });
+  decision.emit({ type: "attempt.succeeded", data: { ...about(attempt), then: verdict ? "checking" : then }, content });
   if (step) closeOvertaken(decision, step);
+  if (verdict) gate(decision, attempt.step_id, verdict, decision.circumstances.hasModel);
   const unaccounted = !step && (!tool.idempotent || attempt.interrupted);
   if (then === "held" || (canAsk && unaccounted)) escalateUnwantedEffect(decision, attempt.id, then === "held");
 }
@@ -75,7 +79,12 @@ function recordFailure(
   const data = { ...about(attempt), kind: error.kind, lapsed, outcome_known, then: verdict?.then ?? null, retry_at };
   decision.emit({ type: "attempt.failed", data, content }, lapsed ? SYSTEM : decision.actor);
   if (step) closeOvertaken(decision, step);
-  if (verdict?.reason) escalateFailure(decision, attempt.step_id, verdict.reason, verdict.historyIds);
+  if (!verdict?.reason) return;
+  // Another branch is no answer to a doubt about a side effect, to missing rights, or to an outage.
+  const needsPerson = verdict.reason === "OUTCOME_UNKNOWN" || error.kind === "auth" || decision.circumstances.outage;
+  if (step?.definition.branch === undefined || needsPerson)
+    escalateFailure(decision, attempt.step_id, verdict.reason, verdict.historyIds);
+  else meetDeadEnd(decision, attempt.step_id, "failure", error.message);
 }
 
 interface Verdict {

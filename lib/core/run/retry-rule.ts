@@ -41,8 +41,11 @@ export function reasonInOpenRun(
 ): FailureReason | null {
   if (!tool.idempotent && wasCutOff(error)) return "OUTCOME_UNKNOWN";
   if (error.code === OUTPUT_REFUSED) return "NON_RETRYABLE_ERROR";
-  const stuck = failures.sameCall >= SAME_CALL_FAILURES || failures.sameTool >= SAME_TOOL_FAILURES;
-  return stuck ? "RETRY_BUDGET_EXHAUSTED" : null;
+  return isStuck(failures) ? "RETRY_BUDGET_EXHAUSTED" : null;
+}
+
+export function isStuck({ sameCall, sameTool }: { sameCall: number; sameTool: number }): boolean {
+  return sameCall >= SAME_CALL_FAILURES || sameTool >= SAME_TOOL_FAILURES;
 }
 
 /** Doubles with each failure. The jitter, up to a quarter more, comes from the attempt's id and so is repeatable. */

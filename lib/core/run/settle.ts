@@ -1,3 +1,4 @@
+import { followRecoveries } from "../dead-end/follow-up";
 import { markStalePatches } from "../patch/staleness";
 import type { Decision } from "./decision";
 import { endRun } from "./lifecycle";
@@ -13,6 +14,7 @@ export function settle(decision: Decision): void {
   needSources(decision.run, fresh);
   for (const step of fresh) screenStep(decision, step, prepareCall(decision.run, step));
   markStalePatches(decision);
+  followRecoveries(decision);
   if (isComplete(decision.run.head)) endRun(decision, { type: "run.succeeded", data: {} });
 }
 

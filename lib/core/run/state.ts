@@ -1,3 +1,5 @@
+import type { CheckReport, StepVerdict } from "../check/report";
+import type { Recovery } from "../dead-end/recovery";
 import type { Escalation, Reason } from "../escalation/escalation";
 import type { Json } from "../json";
 import type { Patch } from "../patch/patch";
@@ -25,6 +27,8 @@ export interface Head {
   override_id: string | null;
   /** An override has no proposal yet, so nothing at all is handed out. */
   held: boolean;
+  /** The way out of a dead end is being decided, which holds the run too, but needs no person. */
+  recovering: boolean;
   /** Attempts that the agent was asked to stop, and that have not ended. */
   interrupts: string[];
   idle_since: string | null;
@@ -37,6 +41,10 @@ export interface Brief extends Pick<Plan, "goal" | "risk_level" | "constraints" 
   created_at: string;
   guidance: Guidance[];
   vetoed_tools: string[];
+  backtracks: Recovery[];
+  last_check: (Omit<CheckReport, "steps"> & { at: string }) | null;
+  /** It was read from a trace, and no agent waits on it. */
+  imported: boolean;
   output: Json;
 }
 
@@ -51,10 +59,19 @@ export interface Step {
   position: number;
   status: StepStatus;
   output: Json;
+  /** An imported call whose result the trace does not hold. */
+  unrecorded: boolean;
+  /** A person accepted or supplied the output. */
+  vouched: boolean;
+  verdict: StepVerdict | null;
+  /** What its attempts since the last success say that they changed. */
+  effects: string[];
   error: AttemptError | null;
   attempt_ids: string[];
   /** The failures that count against the present retry budget. */
   failure_ids: string[];
+  /** Its last attempt succeeded. The status can hide that, once the step is skipped or its branch abandoned. */
+  took_effect: boolean;
   outcome_unknown: boolean;
   retry_at: string | null;
   /** The `seq` at which it became the call that it is. Idempotency keys and approvals are bound to it. */
@@ -67,6 +84,7 @@ export interface Step {
   superseded: { attempt_id: string; then: "pending" | "skipped" } | null;
   by_person: boolean;
   live_branch: string | null;
+  tried_branches: string[];
   /** In an open run: the tally of its tool and arguments, as the agent sent them. */
   tally_id: string | null;
   dependencies: readonly string[];
@@ -108,6 +126,10 @@ export function isFinished(status: StepStatus): boolean {
   return status === "succeeded" || status === "skipped" || isOffBranch(status);
 }
 
+export function hasOutput({ status }: Pick<Step, "status">): boolean {
+  return status === "succeeded" || status === "checking" || status === "held";
+}
+
 export function isOffBranch(status: StepStatus): boolean {
   return status === "dormant" || status === "abandoned";
 }
@@ -123,13 +145,13 @@ export function isReady(step: Step): boolean {
 }
 
 export function handsOut(head: Head): boolean {
-  return !head.ended && !head.paused && !head.held;
+  return !head.ended && !head.paused && !head.held && !head.recovering;
 }
 
 export function statusOf(head: Head): RunStatus {
   if (head.ended) return head.ended.status;
   if (head.paused) return "paused";
-  if (head.counts.active > 0 || (head.counts.ready > 0 && !head.held)) return "running";
+  if (head.counts.active > 0 || head.recovering || (head.counts.ready > 0 && !head.held)) return "running";
   const betweenCalls = head.open && head.open_escalations === 0 && head.open_patch_ids.length === 0;
   return betweenCalls ? "running" : "waiting";
 }

@@ -55,7 +55,7 @@ function viewOperation(operation: Operation, room: number): Json {
 }
 
 /** Tools with their schemas while those fit, and then by name alone. They keep one order, for the endpoint's cache. */
-function viewTools(ranked: Tool[], room: number): Json[] {
+export function viewTools(ranked: Tool[], room: number): Json[] {
   const described = takeWhileFitting(ranked, room * 0.8, (tool) => {
     const { name, effect, description = null, compensate_with, requires_approval, input_schema = null } = tool;
     return withoutBlanks({
@@ -73,7 +73,7 @@ function viewTools(ranked: Tool[], room: number): Json[] {
   return [...shown.map(([, view]) => view), ...(hidden > 0 ? [cutMark(hidden, "tools")] : [])];
 }
 
-function viewSteps(run: Run, focus: Step[], others: Step[], room: number): Json[] {
+export function viewSteps(run: Run, focus: Step[], others: Step[], room: number): Json[] {
   const share = room / (focus.length + others.length) / 2;
   const shown = takeWhileFitting([...focus, ...others], room, (step, index) =>
     viewStep(run, step, Math.max(share, room / (index < focus.length ? 14 : 40))),

@@ -2,6 +2,7 @@ import type { z } from "zod";
 import type { ResultAnswer, resultBody } from "../../contract/agents";
 import { directiveOf, tasksStarted } from "../../core/run/hand-out";
 import { find, get } from "../../core/run/lookup";
+import { warningFor } from "../../core/run/open-calls";
 import type { Context } from "../http/route";
 import { LockedRun, runOf } from "../runs/locked-run";
 
@@ -24,6 +25,7 @@ export function reportResult(
       attempt_id: attemptId,
       step_status: step?.status ?? null,
       escalation_id: step?.escalation_id ?? null,
+      warning: step && warningFor(locked.run, step),
       ...(max !== undefined && { next: directiveOf(locked.run, tasksStarted(locked.run, events)) }),
     };
   });

@@ -18,7 +18,11 @@ export function resolveEscalation(
     const policy = await currentPolicy(tx);
     const locked = await LockedRun.open(tx, context, runOf("escalation", id), { escalations: [id] });
     const events = await locked.execute({ type: "resolve", escalationId: id, choice, policy });
-    const patchId = (firstOfType(events, "patch.requested") ?? firstOfType(events, "patch.clarified"))?.data.patch_id;
+    const patchId = (
+      firstOfType(events, "patch.requested") ??
+      firstOfType(events, "patch.clarified") ??
+      firstOfType(events, "patch.applied")
+    )?.data.patch_id;
     if (patchId !== undefined) await draftIfNoModel(context, locked, patchId);
     return {
       escalation: escalationView(locked.run, id),

@@ -12,6 +12,7 @@ import { answerOnce } from "./idempotency";
 import { readBody } from "./read-body";
 import { jsonResponse, problemResponse, refusalResponse } from "./responses";
 import { toAnswer, type Context, type PublicContext, type Route } from "./route";
+import { readUpload, uploadBody, type Upload } from "./upload";
 
 /** Routes by the path that they are mounted under. */
 export type RouteTable = Record<string, Route[]>;
@@ -57,12 +58,40 @@ async function callRoute(
   actor: Actor | null,
   services: PublicContext,
 ): Promise<unknown> {
-  const rawBody = route.method === "GET" ? {} : await readBody(request, services.settings.limits);
+  const { limits } = services.settings;
+  if (route.body !== uploadBody) {
+    const rawBody = route.method === "GET" ? {} : await readBody(request, limits);
+    return handleRequest(route, { request, params, actor, services, rawBody });
+  }
+  const upload = await readUpload(request, limits.importBytes);
+  let result: unknown;
+  try {
+    return (result = await handleRequest(route, { request, params, actor, services, rawBody: upload.sha256, upload }));
+  } finally {
+    if (!(result instanceof Response)) await upload.file.close();
+  }
+}
+
+interface Received {
+  request: Request;
+  params: Record<string, string>;
+  actor: Actor | null;
+  services: PublicContext;
+  /** What an Idempotency-Key is bound to. */
+  rawBody: Json;
+  upload?: Upload;
+}
+
+async function handleRequest(
+  route: Route,
+  { request, params, actor, services, rawBody, upload }: Received,
+): Promise<unknown> {
   if (!Object.values(params).every((value) => name.safeParse(value).success)) {
     throw new Refusal("not_found", "not_found", "Nothing has the id that this path names.");
   }
   const query = route.query && checked(route.query, queryOf(request), "invalid_query");
-  const body = route.body && checked(route.body, rawBody, "invalid_body", () => route.explain?.(rawBody, services));
+  const body =
+    upload ?? (route.body && checked(route.body, rawBody, "invalid_body", () => route.explain?.(rawBody, services)));
   if (!actor) return route.handle({ params, query, body, request, context: services });
 
   const context: Context = { ...services, actor, commit: (work) => services.database.transaction(work) };

@@ -3,6 +3,7 @@ import { z } from "zod";
 import manifest from "../../../package.json";
 import { problemSchema } from "../../contract/common";
 import { statusesOf, type Route } from "./route";
+import { uploadBody } from "./upload";
 
 type JsonSchema = z.core.JSONSchema.BaseSchema;
 
@@ -56,10 +57,13 @@ function operation(route: Route, describe: Describe): object {
     tags: words.slice(0, 1),
     ...(route.roles === "public" ? { security: [] } : { description: `Roles: ${route.roles.join(", ")}.` }),
     parameters: parameters(route),
-    requestBody: route.body && {
-      required: !route.body.safeParse({}).success,
-      content: { "application/json": { schema: describe(route.body, "input", `${operationId}Body`) } },
-    },
+    requestBody:
+      route.body === uploadBody
+        ? { required: true, content: { "*/*": {} } }
+        : route.body && {
+            required: !route.body.safeParse({}).success,
+            content: { "application/json": { schema: describe(route.body, "input", `${operationId}Body`) } },
+          },
     responses: { ...Object.fromEntries(successes), default: { $ref: "#/components/responses/Problem" } },
   };
 }

@@ -42,6 +42,14 @@ async function readBytes(request: Request, limit: number): Promise<Uint8Array> {
       size += value.length;
     }
   }
+  return refuseAsTooLarge(reader, declared, limit);
+}
+
+export async function refuseAsTooLarge(
+  reader: ReadableStreamDefaultReader,
+  declared: string | null,
+  limit: number,
+): Promise<never> {
   // Many clients read no answer until they have sent everything, and would see only a broken connection.
   await Promise.race([discard(reader), sleep(DISCARD_MS, undefined, { ref: false })]);
   const found = declared === null ? "" : ` of ${count(Number(declared), "byte")}`;

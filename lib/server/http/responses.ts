@@ -42,7 +42,11 @@ export function refusalResponse({ kind, code, message, faults }: Refusal): Respo
 }
 
 /** Takes a piece from `source` only when the client is ready for it, and none at all for a HEAD request. */
-export function streamResponse(source: AsyncGenerator<string>, headers: Record<string, string>): Response {
+export function streamResponse(
+  source: AsyncGenerator<string>,
+  headers: Record<string, string>,
+  status = 200,
+): Response {
   const body = new ReadableStream<Uint8Array>(
     {
       async pull(controller) {
@@ -54,5 +58,5 @@ export function streamResponse(source: AsyncGenerator<string>, headers: Record<s
     },
     { highWaterMark: 0 },
   );
-  return new Response(body, { headers: { ...ALWAYS, "x-accel-buffering": "no", ...headers } });
+  return new Response(body, { status, headers: { ...ALWAYS, "x-accel-buffering": "no", ...headers } });
 }

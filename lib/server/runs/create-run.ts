@@ -4,10 +4,12 @@ import type { Plan } from "../../core/plan/plan";
 import { tooManySteps } from "../../core/plan/validate";
 import { invalid } from "../../core/refusal";
 import { decide } from "../../core/run/decide";
+import type { RunEvent } from "../../core/run/events";
 import { blankRun, evolve } from "../../core/run/evolve";
+import type { Run } from "../../core/run/state";
 import type { Tx } from "../database/database";
 import { answer, type Answer, type Context } from "../http/route";
-import { LockedRun } from "./locked-run";
+import { LockedRun, type Caller } from "./locked-run";
 import { readRun } from "./store/load";
 import { insertRun } from "./store/save";
 import { runView } from "./views";
@@ -23,15 +25,31 @@ export async function createRun(context: Context, plan: Plan): Promise<Answer<Ru
 
   return context.commit(async (tx) => {
     await refuseUnknownParent(tx, plan.parent_run_id);
-    if (await insertRun(tx, run, now)) {
-      await new LockedRun(tx, context, { run: blank, auditHash: "", lastSeenAt: now }).commit(events, run, now);
-      return answer(201, runView(run, now));
-    }
-    const where = { agentId: actor.id, externalId: plan.external_id };
-    const { id } = await tx.prisma.run.findFirstOrThrow({ where, select: { id: true } });
-    const existing = await readRun(tx, actor, id, { plan: true });
+    const earlier = await storeNewRun(tx, context, run, events, now);
+    if (!earlier) return answer(201, runView(run, now));
+    const existing = await readRun(tx, actor, earlier.id, { plan: true });
     return answer(200, runView(existing.run, existing.lastSeenAt));
   });
+}
+
+/** Stores a run with its first events. If its creator has one with the same `external_id`, that is returned instead. */
+export async function storeNewRun(
+  tx: Tx,
+  caller: Caller,
+  run: Run,
+  events: RunEvent[],
+  now: Date,
+): Promise<{ id: string; brief: string } | null> {
+  if (!(await insertRun(tx, run, now))) {
+    const where = { agentId: caller.actor.id, externalId: run.brief.external_id };
+    return tx.prisma.run.findFirstOrThrow({ where, select: { id: true, brief: true } });
+  }
+  await new LockedRun(tx, caller, { run: blankRun(run.head.id), auditHash: "", lastSeenAt: now }).commit(
+    events,
+    run,
+    now,
+  );
+  return null;
 }
 
 export function newRunId(): string {

@@ -9,6 +9,7 @@ import type { Run } from "../../core/run/state";
 import { appendEvents } from "../audit/append-events";
 import type { Tx } from "../database/database";
 import type { Services } from "../services";
+import { circumstancesOf } from "./circumstances";
 import { queueJobs } from "./queue-jobs";
 import { loadingAsNeeded, lockRun, type LoadedRun, type Prefetch } from "./store/load";
 import { markSeen, saveRun } from "./store/save";
@@ -41,8 +42,9 @@ export class LockedRun {
 
   async execute(order: Order): Promise<RunEvent[]> {
     const { actor } = this.caller;
+    const circumstances = await circumstancesOf(this.tx, this.caller, this.run, order);
     const now = new Date();
-    const events = await this.read((run) => decide(run, { ...order, actor }, now));
+    const events = await this.read((run) => decide(run, { ...order, actor, circumstances }, now));
     if (events.length > 0) {
       await this.commit(events, evolve(this.run, events), now);
     } else if (actor.type === "agent" && now.getTime() - this.loaded.lastSeenAt.getTime() > SEEN_EVERY_MS) {
@@ -64,8 +66,8 @@ export class LockedRun {
   }
 }
 
-/** The run that an attempt, an escalation or a patch belongs to. */
-export function runOf(noun: "attempt" | "escalation" | "patch", id: string): string {
+/** The run that an attempt, an escalation, a patch or a backtrack belongs to. */
+export function runOf(noun: "attempt" | "escalation" | "patch" | "backtrack", id: string): string {
   const runId = runIdOf(id);
   if (runId === null) throw notFound(noun, id);
   return runId;

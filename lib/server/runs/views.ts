@@ -12,6 +12,8 @@ export function runSummary({ head, brief }: Pick<Run, "head" | "brief">, lastSee
     risk_level: brief.risk_level,
     labels: brief.labels,
     open: head.open,
+    imported: brief.imported,
+    check_status: brief.last_check?.overall_status ?? null,
     agent: brief.agent,
     external_id: brief.external_id,
     parent_run_id: brief.parent_run_id,
@@ -27,7 +29,7 @@ export function runSummary({ head, brief }: Pick<Run, "head" | "brief">, lastSee
 }
 
 export function runView(run: Run, lastSeenAt: Date): RunView {
-  const { constraints, max_backtracks, guidance, output } = run.brief;
+  const { constraints, max_backtracks, guidance, backtracks, last_check, output } = run.brief;
   return {
     ...runSummary(run, lastSeenAt),
     constraints,
@@ -35,7 +37,8 @@ export function runView(run: Run, lastSeenAt: Date): RunView {
     tools: run.catalog.present,
     steps: stepsInOrder(run).map((step) => stepView(run, step)),
     guidance,
-    backtracks: [],
+    backtracks,
+    last_check,
     output,
   };
 }
@@ -58,6 +61,8 @@ function stepView({ head }: Run, step: Step): StepView {
     on_hold: step.status === "pending" && (head.held || step.holds.length > 0),
     retry_at: step.retry_at,
     live_branch: step.live_branch,
+    tried_branches: step.tried_branches,
+    verdict: step.verdict,
   };
 }
 

@@ -25,6 +25,7 @@ CREATE TABLE step (
   run_id text NOT NULL,
   id text NOT NULL,
   position integer NOT NULL,
+  checking boolean NOT NULL,
   ready_at timestamptz(3),
   state text NOT NULL,
   PRIMARY KEY (run_id, id)

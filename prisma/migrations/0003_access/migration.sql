@@ -71,6 +71,7 @@ CREATE TABLE credential (
 CREATE TABLE policy (
   version integer PRIMARY KEY,
   two_person_rule boolean NOT NULL,
+  checks text NOT NULL,
   created_at timestamptz(3) NOT NULL DEFAULT now()
 );
 

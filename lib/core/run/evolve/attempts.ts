@@ -28,7 +28,14 @@ export const attemptHandlers: Handlers<"attempt."> = {
       result_digest: null,
     });
     const attempt_ids = [...get(run, "steps", step_id).attempt_ids, id];
-    changeStep(run, step_id, { status: "running", attempt_ids, retry_at: null, outcome_unknown: false });
+    changeStep(run, step_id, {
+      status: "running",
+      attempt_ids,
+      retry_at: null,
+      took_effect: false,
+      outcome_unknown: false,
+      verdict: null,
+    });
   },
   "attempt.succeeded": (run, { data, content, at }) => {
     const { output, effects } = content;
@@ -39,6 +46,8 @@ export const attemptHandlers: Handlers<"attempt."> = {
     changeStep(run, data.step_id, {
       status: data.then,
       output: kept ? output : null,
+      effects,
+      took_effect: true,
       error: null,
       outcome_unknown: false,
       retry_at: null,
@@ -62,6 +71,7 @@ export const attemptHandlers: Handlers<"attempt."> = {
     const wasOfAnotherCall = step.superseded !== null && data.outcome_known;
     changeStep(run, data.step_id, {
       status: data.then,
+      effects: [...new Set([...step.effects, ...effects])],
       outcome_unknown: !data.outcome_known,
       retry_at: data.retry_at,
       ...(wasOfAnotherCall ? { superseded: null, error: null } : { error, failure_ids: withThis(step.failure_ids) }),

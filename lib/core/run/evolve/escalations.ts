@@ -2,6 +2,7 @@ import type { Escalation } from "../../escalation/escalation";
 import { find, get } from "../lookup";
 import type { Run } from "../state";
 import { forgetFailures } from "./attempts";
+import { changeRecovery } from "./dead-ends";
 import type { Handlers } from "./handlers";
 import { changeStep } from "./steps";
 
@@ -28,11 +29,12 @@ export const escalationHandlers: Handlers<"escalation."> = {
     run.head.open_escalations++;
     if (step_id !== null && step_status !== null) {
       changeStep(run, step_id, { status: step_status, escalation_id: id });
-      if (step_status === "failed") forgetFailures(run, step_id);
+      if (step_status !== "awaiting_approval") forgetFailures(run, step_id);
     } else {
       run.head.run_escalations = [...run.head.run_escalations, { id, reason }];
     }
     if (patch_id !== null) run.patches.set(patch_id, { ...get(run, "patches", patch_id), escalation_id: id });
+    if (data.recovery_id) changeRecovery(run, data.recovery_id, () => ({ status: "escalated", escalation_id: id }));
   },
   "escalation.claimed": (run, { data, actor }) => {
     changeEscalation(run, data.escalation_id, { status: "claimed", claimed_by: actor });

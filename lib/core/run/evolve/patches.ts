@@ -1,7 +1,9 @@
+import { sameJson } from "../../json";
 import type { Patch } from "../../patch/patch";
 import type { RunEvent, StepEdit } from "../events";
 import { allSteps, get } from "../lookup";
 import type { Run, Step } from "../state";
+import { changeRecovery } from "./dead-ends";
 import { changeEscalation } from "./escalations";
 import type { Handlers } from "./handlers";
 import { addStep, changeStep, reindex, releaseHold } from "./steps";
@@ -28,6 +30,7 @@ export const patchHandlers: Handlers<"patch." | "model."> = {
     run.head.open_patch_ids = [...run.head.open_patch_ids, id];
     if (request.origin === "override") Object.assign(run.head, { override_id: id, held: true });
     if (request.escalation_id !== null) changeEscalation(run, request.escalation_id, { patch_id: id });
+    if (request.recovery_id !== null) changeRecovery(run, request.recovery_id, () => ({ patch_id: id }));
   },
   "patch.questioned": (run, { data, content }) => {
     changePatch(run, data.patch_id, { status: "needs_clarification", source: data.source, ...content });
@@ -61,13 +64,24 @@ export const patchHandlers: Handlers<"patch." | "model."> = {
   "patch.applied": (run, event) => {
     closePatch(run, event.data.patch_id, { status: "applied" });
     applyEdits(run, event);
+    const { recovery_id } = get(run, "patches", event.data.patch_id);
+    if (recovery_id !== null) changeRecovery(run, recovery_id, () => ({ status: "applied" }));
   },
   "patch.rejected": (run, { data, content, actor, at }) => {
     closePatch(run, data.patch_id, { status: "rejected", decision: { by: actor, at, ...content } });
     const { origin, escalation_id } = get(run, "patches", data.patch_id);
-    if (origin === "action" && escalation_id !== null) changeEscalation(run, escalation_id, { patch_id: null });
+    if (origin === "override" || escalation_id === null) return;
+    const allowed_actions = get(run, "escalations", escalation_id).allowed_actions.filter(
+      (action) => origin !== "backtrack" || action !== "approve",
+    );
+    changeEscalation(run, escalation_id, {
+      patch_id: null,
+      allowed_actions,
+      ...(origin === "backtrack" && { needs_reviewer: false }),
+    });
   },
-  "model.tried": (run, { data: { patch_id }, content: { input, ...modelTry } }) => {
+  "model.tried": (run, { data: { patch_id, recovery_id }, content: { input, ...modelTry } }) => {
+    if (recovery_id) changeRecovery(run, recovery_id, ({ tries }) => ({ tries: [...tries, modelTry] }));
     if (patch_id !== null) changePatch(run, patch_id, { tries: [...get(run, "patches", patch_id).tries, modelTry] });
   },
 };
@@ -137,6 +151,7 @@ function edited(step: Step, edit: StepEdit, seq: number): Step {
     status,
     by_person: step.by_person || edit.by_person,
     live_branch: edit.live_branch ?? keptBranch ?? null,
+    ...(edit.live_branch && step.live_branch && { tried_branches: [...step.tried_branches, step.live_branch] }),
     ...(edit.new_call && { epoch: seq }),
   };
   if (edit.after_attempt) {
@@ -149,6 +164,10 @@ function edited(step: Step, edit: StepEdit, seq: number): Step {
     output:
       edit.output === undefined ? (status === "pending" || status === "skipped" ? null : step.output) : edit.output,
     error: status === "skipped" || status === "abandoned" ? step.error : null,
+    vouched: status === "succeeded" && (step.vouched || edit.output !== undefined),
+    // An accepted or abandoned output keeps what was held against it.
+    verdict:
+      status === "pending" || (edit.output !== undefined && !sameJson(edit.output, step.output)) ? null : step.verdict,
     outcome_unknown: step.outcome_unknown && status !== "succeeded",
     failure_ids: [],
     retry_at: null,

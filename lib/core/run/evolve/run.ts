@@ -42,6 +42,22 @@ export const runHandlers: Handlers<"run." | "step."> = {
   "run.aborted": ({ head }, { at }) => {
     head.ended = { status: "aborted", at };
   },
+  "run.imported": (run, { content, at }) => {
+    for (const { id, tool, args, output, error } of content.calls) {
+      addStep(
+        run,
+        { id, tool, args, depends_on: [] },
+        {
+          status: error === undefined ? "succeeded" : "failed",
+          output: output ?? null,
+          unrecorded: output === undefined,
+          error: error === undefined ? null : { message: error, kind: "other" },
+        },
+      );
+    }
+    run.head.ended = { status: "succeeded", at };
+    run.brief = { ...run.brief, imported: true };
+  },
   "run.tools_changed": (run, { content: { tools } }) => {
     const names = new Set(tools.map((tool) => tool.name));
     const former = [...run.catalog.former, ...run.catalog.present].filter((tool) => !names.has(tool.name));

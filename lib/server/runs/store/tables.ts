@@ -41,6 +41,7 @@ interface Column<Row> {
 export const COLUMNS: { [C in Collection]: Record<string, Column<Records[C]>> } = {
   steps: {
     position: { type: "int", of: (step) => step.position },
+    checking: { type: "boolean", of: (step) => step.status === "checking" },
     ready_at: { type: "timestamptz", of: (step) => (isReady(step) ? (step.retry_at ?? AT_ONCE) : null) },
   },
   attempts: {

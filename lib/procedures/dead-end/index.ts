@@ -1,0 +1,1 @@
+export { findRouteWithModel } from "./find-route";
