@@ -13,17 +13,23 @@ import type { Figure } from "./measure";
 const FILE_BYTES = 200e6;
 const MEMORY_TARGET_MB = 300;
 const CALLS_IN_A_RUN = 8;
+/** The spans that an OpenTelemetry SDK exports at once by default. */
+const BATCH = 512;
 const COMMAND = join(import.meta.dirname, "../bin/signalbox.js");
 const REPORT_PEAK = "data:text/javascript,process.on('exit', () => console.error(process.resourceUsage().maxRSS))";
 
-/** The lines for one call of a run. Where a run is one line, it comes with the first call. */
+/** The lines for one call of a run. A line that holds several calls comes with the first of them. */
 const FORMS: Record<string, (run: number, call: number) => string> = {
   "a run a line": (run, call) => (call === 0 ? line({ id: `run-${run}`, messages: messagesOf(run) }) : ""),
   "a message a line": (run, call) =>
     exchange(run, call)
       .map((message) => line({ session_id: `run-${run}`, ...message }))
       .join(""),
-  "OTLP lines": (run, call) => line({ resourceSpans: [{ scopeSpans: [{ spans: [toolSpan(run, call)] }] }] }),
+  "OTLP batches": (run, call) => {
+    if (run % BATCH !== 0) return "";
+    const spans = Array.from({ length: BATCH }, (_, index) => toolSpan(run + index, call));
+    return line({ resourceSpans: [{ scopeSpans: [{ spans }] }] });
+  },
 };
 
 /** Peak memory and speed of the built `signalbox check` on 200 MB files of lines. */
@@ -48,12 +54,11 @@ export async function benchTraces(): Promise<Figure[]> {
 
 /** The first call of every run comes before the second of any, so that no run is whole until the file's last part. */
 async function writeTrace(file: string, lineOf: (run: number, call: number) => string): Promise<number> {
-  const calls = Array.from({ length: CALLS_IN_A_RUN }, (_, call) => call);
-  const runs = Math.ceil(FILE_BYTES / calls.map((call) => lineOf(1000, call)).join("").length);
-  function* lines(): Generator<string> {
-    for (const call of calls) for (let run = 0; run < runs; run++) yield lineOf(run, call);
+  function* lines(runs: number): Generator<string> {
+    for (let call = 0; call < CALLS_IN_A_RUN; call++) for (let run = 0; run < runs; run++) yield lineOf(run, call);
   }
-  await pipeline(lines, createWriteStream(file));
+  const runs = BATCH * Math.ceil(FILE_BYTES / [...lines(BATCH)].join("").length);
+  await pipeline(lines(runs), createWriteStream(file));
   return runs;
 }
 
