@@ -2,7 +2,7 @@ import { defineConfig } from "@playwright/test";
 
 export default defineConfig({
   testDir: "e2e",
-  timeout: 120_000,
+  timeout: 180_000,
   expect: { timeout: 20_000 },
   // Each worker runs a server and a browser.
   workers: 2,

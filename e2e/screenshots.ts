@@ -8,7 +8,7 @@ import { demo } from "./support/signalbox";
 const browser = await chromium.launch({ executablePath: process.env.SIGNALBOX_CHROMIUM || undefined });
 const server = await demo();
 try {
-  const page = await browser.newPage({ viewport: { width: 1440, height: 1000 }, deviceScaleFactor: 1.5 });
+  const page = await browser.newPage({ viewport: { width: 1640, height: 1170 }, deviceScaleFactor: 1.25 });
   async function take(name: string) {
     await page.mouse.move(0, 0);
     await page.screenshot({ path: join(packageRoot, "docs", "images", name) });
@@ -22,6 +22,7 @@ try {
   await button(page, "Retry").click({ trial: true });
   await take("queue.png");
 
+  await page.setViewportSize({ width: 1440, height: 960 });
   await say(page, "use wire_transfer instead");
   await page.getByRole("link", { name: "review queue" }).click();
   await page.getByRole("heading", { name: "Review" }).waitFor();

@@ -13,6 +13,7 @@ export function ModelTries({ tries }: { tries: ModelTry[] }): ReactNode {
     <ol aria-label="The model's tries" className="card divide-y">
       {tries.map((each, index) => (
         <li key={index} className="px-3 py-2">
+          {index > 0 && each.number === 1 && <p className="mb-1 text-xs text-muted">Drafted again</p>}
           <ModelTryDetail modelTry={each} />
         </li>
       ))}
@@ -30,7 +31,7 @@ export function ModelTryDetail({ modelTry }: { modelTry: ModelTry & Partial<Reco
         <Badge
           look={
             errors.length === 0
-              ? { label: "Passed the validator", tone: "good", icon: CircleCheck }
+              ? { label: "Usable", tone: "good", icon: CircleCheck }
               : { label: "Not usable", tone: "bad", icon: CircleX }
           }
         />

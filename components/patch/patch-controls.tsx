@@ -92,17 +92,15 @@ export function PatchControls({ patch, onDecided }: PatchControlsProps): ReactNo
           </p>
         )}
       </div>
-      {patch.status !== "drafting" && (
-        <SentenceBox
-          label={asks ? "Answer the question" : "Refine it with another sentence"}
-          submitLabel={asks ? "Answer" : "Refine"}
-          draftKey={patch.id}
-          runId={patch.run_id}
-          stepId={patch.step_id}
-          suggests={!proposed}
-          send={(answer) => post(`${path}/clarify`, { answer })}
-        />
-      )}
+      <SentenceBox
+        label={asks ? "Answer the question" : "Refine it with another sentence"}
+        submitLabel={asks ? "Answer" : "Refine"}
+        draftKey={patch.id}
+        runId={patch.run_id}
+        stepId={patch.step_id}
+        suggests={asks}
+        send={(answer) => post(`${path}/clarify`, { answer })}
+      />
       {dialog === "approve" && <ApprovePatchDialog patch={patch} onDone={decided} onClose={() => setDialog(null)} />}
       {dialog === "reject" && (
         <RejectPatchDialog patch={patch} label={rejectLabel} onDone={decided} onClose={() => setDialog(null)} />

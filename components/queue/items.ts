@@ -133,7 +133,7 @@ function fromPatch(patch: PatchSummary): Item {
     subject: `${patch.run_id} ${patch.step_id}`,
     title: patchTitle(patch),
     goal: patch.goal,
-    state: patch.status === "proposed" ? `Needs approval · ${look.label}` : look.label,
+    state: patch.status === "proposed" ? `Proposed · ${look.label}` : look.label,
     look,
     since: patch.created_at,
     person: patch.authors[0]?.name,

@@ -10,12 +10,13 @@ const plan = {
   tools: [{ name: "greet" }],
   steps: [{ id: "hello", tool: "greet", requires_approval: true }],
 };
-const run = await new Signalbox().planRun(plan, { greet: () => "Hello" });
-console.log(await run.execute());`;
+const functions = { greet: () => console.log("Hello") };
+const run = await new Signalbox().planRun(plan, functions);
+await run.execute();`;
 
 export function FirstRun(): ReactNode {
   const commands = `export SIGNALBOX_URL=${location.origin}
-export SIGNALBOX_KEY=$(npx signalbox agent add my-agent | tail -n 1)
+export SIGNALBOX_KEY=$(node bin/signalbox.js agent add mine)
 node agent.mjs`;
   return (
     <Empty icon={Bot} title="Connect your first agent">

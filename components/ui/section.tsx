@@ -45,7 +45,7 @@ export function Facts({ facts }: { facts: Record<string, ReactNode> }): ReactNod
           value && (
             <Fragment key={label}>
               <dt className="max-w-28 text-muted">{label}</dt>
-              <dd>{value}</dd>
+              <dd className="text-pretty">{value}</dd>
             </Fragment>
           ),
       )}
