@@ -8,8 +8,8 @@ import { criteriaOf, type CheckedStep } from "./checked-step";
 import { evidenceAt } from "./evidence";
 import { describesPlace, pinsValue } from "./expect-coverage";
 import { isEnabled, type CheckSettings } from "./failure-mode";
-import type { Finding } from "./finding";
-import { findKnownModes } from "./known-modes";
+import type { Finding } from "./rules/finding";
+import { findKnownModes } from "./rules/known-modes";
 import { isFinding, type RecommendedAction, type StepVerdict } from "./report";
 
 const MOST_EVIDENCE = 5;

@@ -1,4 +1,4 @@
-import type { BuiltInModeId } from "./built-in-modes";
+import type { BuiltInModeId } from "../built-in-modes";
 
 /** One thing that a rule holds against an output. */
 export interface Finding {
