@@ -34,7 +34,7 @@ export function createClient(url: string, token = ""): Client {
         body: raw ? (body as BodyInit | undefined) : stringifyJson(body),
       });
       const text = await response.text();
-      const isJson = /^application\/(problem\+)?json/.test(response.headers.get("content-type") ?? "");
+      const isJson = /^application\/(problem\+)?json\b/.test(response.headers.get("content-type") ?? "");
       return { status: response.status, body: parseJson<any>(isJson ? text : "null"), text, headers: response.headers };
     };
   return { token, get: sender("GET"), post: sender("POST"), put: sender("PUT") };

@@ -149,7 +149,7 @@ describe("data flow", () => {
     expect(run.next()[0]!.args).toEqual({ all: [{ $from: "elsewhere" }] });
   });
 
-  test.each([[{}], [{ total: "forty" }]])("escalates, naming the source, when that gave %j", (output) => {
+  test.each([[{ sum: 40 }], [{ total: "forty" }]])("escalates, naming the source, when that gave %j", (output) => {
     const run = new TestRun({ tools, steps });
     run.finish(output);
     expect(run.next()).toEqual([]);
