@@ -44,12 +44,15 @@ const RESOLVED: Record<Resolution["action"], (call: string) => string> = {
   run_ended: (call) => `closed the escalation about ${call}, as the run ended`,
 };
 
+const GATED = { succeeded: "let it through", held: "held it", checking: "sent it on to be judged" };
+
 const OF_RUNS: { [Type in RunEventType]: (data: DataOf<Type>) => string } = {
   "run.created": ({ open, steps }) => (open ? "started an open run" : `started a run of ${count(steps, "step")}`),
   "run.paused": () => "paused the run",
   "run.resumed": () => "resumed the run",
   "run.succeeded": () => "finished the run",
   "run.aborted": () => "aborted the run",
+  "run.imported": ({ calls }) => `imported a trace of ${count(calls, "call")}`,
   "run.tools_changed": (data) => `now offers ${count(data.count, "tool")}`,
   "run.context_added": (data) => `shared ${count(data.count, "message")}`,
   "run.guided": () => "gave the agent guidance",
@@ -63,6 +66,15 @@ const OF_RUNS: { [Type in RunEventType]: (data: DataOf<Type>) => string } = {
   "attempt.failed": (data) =>
     `${data.lapsed ? `heard no more of ${callOf(data)}` : `reported that ${callOf(data)} failed`}${data.outcome_known ? "" : "; it may have taken effect"}`,
   "attempt.interrupted": (data) => `told the agent to stop ${callOf(data)}`,
+  "check.gated": (data) => `checked the output of ${callOf(data)}, and ${GATED[data.then]}`,
+  "check.reported": (data) => `checked the whole run; the verdict is “${data.overall_status.replace("_", " ")}”`,
+  "dead_end.met": ({ step_id }) => `met a dead end at “${step_id}”`,
+  "dead_end.decided": ({ step_id, target_step_id }) =>
+    target_step_id === null
+      ? `chose no step to go back to from “${step_id}”`
+      : `chose to go back from “${step_id}” to “${target_step_id}”`,
+  "dead_end.closed": ({ step_id }) => `closed the dead end at “${step_id}”`,
+  "dead_end.followed_up": ({ outcome }) => `noted that the way taken after a dead end ${outcome}`,
   "escalation.opened": (data) => `brought ${callOf(data)} to a person: ${REASON[data.reason].toLowerCase()}`,
   "escalation.claimed": (data) => `claimed the escalation about ${callOf(data)}`,
   "escalation.released": (data) => `released the escalation about ${callOf(data)}`,
@@ -71,6 +83,7 @@ const OF_RUNS: { [Type in RunEventType]: (data: DataOf<Type>) => string } = {
   "patch.requested": ({ origin, step_id, action }) => {
     const target = step_id === null ? "the plan" : `the step “${step_id}”`;
     if (origin === "revision") return "revised its own plan";
+    if (origin === "backtrack") return "asked to back out of a dead end";
     return action ? `chose “${action.replace("_", " ")}” for ${target}` : `asked for a change to ${target}`;
   },
   "patch.questioned": () => "asked what was meant",
