@@ -3,7 +3,7 @@ import type { Resolution } from "@/lib/core/escalation/escalation";
 import { isJsonObject, type JsonObject } from "@/lib/core/json";
 import type { RunEventType } from "@/lib/core/run/events";
 import { count, listOf } from "@/lib/core/text";
-import { REASON } from "../ui/looks";
+import { CHECK_STATUS, REASON } from "../ui/looks";
 import type { DataOf, Entry } from "./entry";
 
 /** The kinds of event that the history can be narrowed to, as the API's `type` filter takes them. */
@@ -15,6 +15,8 @@ export const KINDS = {
   },
   approvals: { label: "Approvals", types: "patch.approved,step.approved" },
   escalations: { label: "Escalations", types: "escalation.*" },
+  checks: { label: "Checks and imports", types: "check.*,run.imported" },
+  dead_ends: { label: "Dead ends", types: "dead_end.*" },
   patches: { label: "Patches", types: "patch.*" },
   model: { label: "The model's tries", types: "model.*" },
   access: { label: "People, keys and policy", types: "user.*,agent.*,credential.*,policy.*" },
@@ -46,12 +48,20 @@ const RESOLVED: Record<Resolution["action"], (call: string) => string> = {
 
 const GATED = { succeeded: "let it through", held: "held it", checking: "sent it on to be judged" };
 
+/** At a dead end, these actions are not about the call. */
+const RESOLVED_DEAD_END: Partial<typeof RESOLVED> = {
+  approve: (call) => `approved a backtrack from ${call}`,
+  answer: (call) => `told the agent how to go on from ${call}`,
+  reject: (call) => `gave up the dead end at ${call}`,
+};
+
 const OF_RUNS: { [Type in RunEventType]: (data: DataOf<Type>) => string } = {
   "run.created": ({ open, steps }) => (open ? "started an open run" : `started a run of ${count(steps, "step")}`),
   "run.paused": () => "paused the run",
   "run.resumed": () => "resumed the run",
   "run.succeeded": () => "finished the run",
   "run.aborted": () => "aborted the run",
+  "run.imported": ({ calls }) => `imported a trace of ${count(calls, "call")}`,
   "run.imported": ({ calls }) => `imported a trace of ${count(calls, "call")}`,
   "run.tools_changed": (data) => `now offers ${count(data.count, "tool")}`,
   "run.context_added": (data) => `shared ${count(data.count, "message")}`,
@@ -75,14 +85,32 @@ const OF_RUNS: { [Type in RunEventType]: (data: DataOf<Type>) => string } = {
       : `chose to go back from “${step_id}” to “${target_step_id}”`,
   "dead_end.closed": ({ step_id }) => `closed the dead end at “${step_id}”`,
   "dead_end.followed_up": ({ outcome }) => `noted that the way taken after a dead end ${outcome}`,
+  "check.gated": (data) => {
+    const output = `the result of ${callOf(data)}`;
+    if (data.then === "held") return `held ${output}, which is in doubt`;
+    if (data.then === "checking") return `asked the model to judge ${output}`;
+    return data.status === "success" ? `found no fault in ${output}` : `let ${output} through, with a warning`;
+  },
+  "check.reported": (data) => `checked the whole run: ${CHECK_STATUS[data.overall_status].label.toLowerCase()}`,
+  "dead_end.met": ({ step_id, trigger }) => `${trigger === "agent" ? "reported" : "found"} a dead end at “${step_id}”`,
+  "dead_end.decided": ({ step_id, target_step_id, branch, automatic }) => {
+    if (target_step_id === null)
+      return automatic ? `found another way on from “${step_id}”` : `left the dead end at “${step_id}” to a person`;
+    return `${automatic ? "chose" : "proposed"} to go back to “${target_step_id}” and take “${branch}”`;
+  },
+  "dead_end.closed": ({ step_id }) => `closed the dead end at “${step_id}” with no backtrack`,
+  "dead_end.followed_up": ({ branch, outcome }) =>
+    `noted that ${branch === null ? "the way on" : `the branch “${branch}”`} ${outcome === "succeeded" ? "worked" : "failed too"}`,
   "escalation.opened": (data) => `brought ${callOf(data)} to a person: ${REASON[data.reason].toLowerCase()}`,
   "escalation.claimed": (data) => `claimed the escalation about ${callOf(data)}`,
   "escalation.released": (data) => `released the escalation about ${callOf(data)}`,
   "escalation.reported": (data) => `added the model's report on ${callOf(data)}`,
-  "escalation.resolved": (data) => RESOLVED[data.action](callOf(data)),
+  "escalation.resolved": (data) =>
+    ((data.reason === "DEAD_END" && RESOLVED_DEAD_END[data.action]) || RESOLVED[data.action])(callOf(data)),
   "patch.requested": ({ origin, step_id, action }) => {
     const target = step_id === null ? "the plan" : `the step “${step_id}”`;
     if (origin === "revision") return "revised its own plan";
+    if (origin === "backtrack") return `drew up a backtrack from ${target}`;
     if (origin === "backtrack") return "asked to back out of a dead end";
     return action ? `chose “${action.replace("_", " ")}” for ${target}` : `asked for a change to ${target}`;
   },
@@ -109,7 +137,8 @@ const OF_SYSTEM: Record<string, (data: JsonObject) => string> = {
   "agent.added": ({ name }) => `added the agent ${name}`,
   "credential.issued": (data) => `issued ${credentialOf(data)}`,
   "credential.revoked": (data) => `revoked ${credentialOf(data)}`,
-  "policy.changed": ({ two_person_rule }) => `turned the two-person rule ${two_person_rule ? "on" : "off"}`,
+  "policy.changed": ({ two_person_rule }) =>
+    `changed the policy; the two-person rule is ${two_person_rule ? "on" : "off"}`,
 };
 
 const ALL = new Map<string, (data: never) => string>(Object.entries({ ...OF_RUNS, ...OF_SYSTEM }));
@@ -122,7 +151,7 @@ export function deedOf({ type, data }: AuditEvent): string {
 /** The words that went with it: what was typed, noted, asked or reported. */
 export function wordsOf({ content }: Entry): string | undefined {
   if (!isJsonObject(content)) return undefined;
-  const { instruction, note, answer, question, problem, summary, text, error } = content;
+  const { instruction, note, answer, question, problem, summary, text, reason, lessons_from_dead_end, error } = content;
   const typed = typeof answer === "boolean" ? (answer ? "Yes" : "No") : answer;
   const candidates = [
     instruction,
@@ -132,6 +161,8 @@ export function wordsOf({ content }: Entry): string | undefined {
     problem,
     summary,
     text,
+    reason,
+    lessons_from_dead_end,
     isJsonObject(error) ? error.message : null,
   ];
   return candidates.find((words) => typeof words === "string");

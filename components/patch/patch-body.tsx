@@ -74,6 +74,7 @@ function Instruction({ patch: { instruction, clarifications, origin, action } }:
     override: "An edit on the graph",
     action: `The action “${action?.replace("_", " ")}”, on an escalation`,
     revision: "The agent's own revision",
+    backtrack: "A way out of a dead end",
     backtrack: "A way back from a dead end",
   };
   return (

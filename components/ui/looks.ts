@@ -15,6 +15,7 @@ import {
   CornerDownRight,
   Eye,
   FileDiff,
+  FileUp,
   Flame,
   GitFork,
   Hand,
@@ -29,7 +30,9 @@ import {
   SignalMedium,
   SkipForward,
   Trash2,
+  TriangleAlert,
 } from "lucide-react";
+import type { CheckReport, VerdictStatus } from "@/lib/core/check/report";
 import type { Reason, Urgency } from "@/lib/core/escalation/escalation";
 import type { PatchStatus, StepChange } from "@/lib/core/patch/patch";
 import type { StepStatus } from "@/lib/core/plan/step";
@@ -56,6 +59,23 @@ export const RUN_STATUS: Record<RunStatus, Look> = {
   paused: { label: "Paused", tone: "neutral", icon: CirclePause },
   succeeded: { label: "Succeeded", tone: "good", icon: CircleCheck },
   aborted: { label: "Aborted", tone: "bad", icon: Ban },
+};
+
+export const IMPORTED: Look = { label: "Imported", tone: "neutral", icon: FileUp };
+
+export const VERDICT: Record<VerdictStatus, Look> = {
+  success: { label: "Sound", tone: "good", icon: CircleCheck },
+  failure: { label: "Failed silently", tone: "bad", icon: TriangleAlert },
+  degraded: { label: "Degraded", tone: "warn", icon: TriangleAlert },
+  unknown: { label: "Unverified", tone: "warn", icon: CircleQuestionMark },
+  skipped: { label: "Not checked", tone: "neutral", icon: SkipForward },
+};
+
+export const CHECK_STATUS: Record<CheckReport["overall_status"], Look> = {
+  failure: { label: "Failure", tone: "bad", icon: TriangleAlert },
+  partial_failure: { label: "Partial failure", tone: "bad", icon: TriangleAlert },
+  degraded: { label: "Degraded", tone: "warn", icon: TriangleAlert },
+  success: { label: "No findings", tone: "good", icon: CircleCheck },
 };
 
 export const PATCH_STATUS: Record<PatchStatus, Look> = {
