@@ -19,11 +19,7 @@ export function isSecretName(name: string): boolean {
 /** The value with its secrets masked: all under a secret's name, and what `maskText` finds in any text. */
 export function maskJson(value: Json, secret = false): Json {
   if (value === null || typeof value === "boolean" || value === "") return value;
-  if (Array.isArray(value)) {
-    // Headers often come as pairs.
-    const isPair = value.length === 2 && namesSecret(value[0]);
-    return value.map((item, index) => maskJson(item, secret || (isPair && index === 1)));
-  }
+  if (Array.isArray(value)) return value.map((item) => (isSecretPair(item) ? [item[0], MASK] : maskJson(item, secret)));
   if (!isJsonObject(value)) return secret ? MASK : typeof value === "string" ? maskText(value) : value;
   // A reference says where a secret comes from, and a `type` what kind it is. Neither gives it away.
   const hides = secret && !(isReference(value) && readReference(value).from.length > 0);
@@ -33,6 +29,11 @@ export function maskJson(value: Json, secret = false): Json {
     return [maskText(key), maskJson(item, isSecret)] as const;
   });
   return Object.fromEntries(entries);
+}
+
+/** Headers often come as a list of pairs. */
+function isSecretPair(item: Json): item is [string, Json] {
+  return Array.isArray(item) && item.length === 2 && namesSecret(item[0]);
 }
 
 function namesSecret(value: Json | undefined): boolean {

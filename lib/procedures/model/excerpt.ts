@@ -6,6 +6,7 @@ import { clip } from "../../core/text";
 export const CUT = "[cut:";
 
 const LEAST_ROOM = 48;
+const MARK_ROOM = 32;
 
 export function cutMark(amount: number, noun: string): string {
   return `${CUT} ${amount} more ${noun}]`;
@@ -36,8 +37,9 @@ export function sizeOf(value: Json | undefined, limit = Infinity): number {
 function cut(value: Json, given: number): Json {
   const room = Math.max(Math.floor(given), LEAST_ROOM);
   if (sizeOf(value, room) <= room) return value;
-  if (Array.isArray(value)) return given < LEAST_ROOM ? [cutMark(value.length, "items")] : cutList(value, room);
-  if (isJsonObject(value)) return cutObject(value, given);
+  if (Array.isArray(value))
+    return given < LEAST_ROOM ? [cutMark(value.length, "items")] : cutList(value, room - MARK_ROOM);
+  if (isJsonObject(value)) return cutObject(value, given - MARK_ROOM);
   const text = String(value);
   // Escapes make a text longer in JSON, up to six times.
   const stretch = JSON.stringify(text.slice(0, room)).length / Math.min(text.length, room);

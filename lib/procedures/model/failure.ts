@@ -59,7 +59,7 @@ export function failureOf(error: unknown, name: string, redact: (text: string) =
 }
 
 export function timedOut(timeoutMs: number): Failure {
-  const message = `The model did not answer within ${timeoutMs / 1000} s. Try again, allow it more time, or set a faster one.`;
+  const message = `The model did not answer within ${timeoutMs / 1000} s. Try again, raise SIGNALBOX_MODEL_TIMEOUT_S, or set a faster model.`;
   return { code: "model_timeout", message, retryInMs: 0 };
 }
 

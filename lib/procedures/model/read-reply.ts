@@ -9,9 +9,10 @@ const DEEPEST = 100;
 
 /** The object in a reply. An endpoint that ignores the schema may put reasoning, a code fence or a sentence around it. */
 export function readReply<Reply>(text: string, schema: z.ZodType<Reply>): Checked<Reply> {
-  const thought = text.trimStart().startsWith("<think>") ? text.indexOf("</think>") : 0;
-  const fence = text.trimStart().startsWith("{") ? -1 : text.indexOf("```", thought);
-  const start = text.indexOf("{", Math.max(thought, fence));
+  const thought = text.trimStart().startsWith("<think>") ? Math.max(text.indexOf("</think>"), 0) : 0;
+  // A fence that opens an object. Backticks inside a JSON string have no line break after them.
+  const fence = text.slice(thought).search(/```\w{0,9}\r?\n\s*\{/);
+  const start = text.indexOf("{", thought + Math.max(fence, 0));
   const fenceEnd = fence < 0 ? -1 : text.lastIndexOf("```");
   const end = text.lastIndexOf("}", fenceEnd > start ? fenceEnd : Infinity);
   const read = readJson(start >= 0 && end > start ? text.slice(start, end + 1) : text, "", "The reply");
