@@ -37,6 +37,8 @@ async function addPeopleAndAgents(tx: Tx): Promise<Record<string, string>> {
   return {
     SIGNALBOX_REFUND_KEY: (await addAgent(tx, SYSTEM, "refund-agent")).key,
     SIGNALBOX_LOOP_KEY: (await addAgent(tx, SYSTEM, "inventory-agent")).key,
+    SIGNALBOX_RESEARCH_KEY: (await addAgent(tx, SYSTEM, "research-agent")).key,
+    SIGNALBOX_PIPELINE_KEY: (await addAgent(tx, SYSTEM, "pipeline-agent")).key,
   };
 }
 

@@ -12,6 +12,8 @@ for (const order of ["1042", "1043", "1044", "1045", "1046"]) {
   start("refund-agent", process.env.SIGNALBOX_REFUND_KEY, [order]);
 }
 start("inventory-agent", process.env.SIGNALBOX_LOOP_KEY);
+start("research-agent", process.env.SIGNALBOX_RESEARCH_KEY);
+start("pipeline-agent", process.env.SIGNALBOX_PIPELINE_KEY);
 
 // An orphan gets a new parent. The agents stop in turn, when their channel to this process closes.
 const parent = process.ppid;

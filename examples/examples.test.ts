@@ -11,7 +11,11 @@ afterEach(async () => {
 });
 
 const buildExamples = () =>
-  bundle(["refund-agent", "inventory-agent", "demo"].map((name) => join(import.meta.dirname, `${name}.ts`)));
+  bundle(
+    ["refund-agent", "inventory-agent", "research-agent", "pipeline-agent", "demo"].map((name) =>
+      join(import.meta.dirname, `${name}.ts`),
+    ),
+  );
 
 async function startAgent(name: string, folder: string) {
   const agent = startProcess(server(), [join(await buildExamples(), `${name}.mjs`)], folder);
@@ -85,12 +89,55 @@ describe("the inventory agent", () => {
   });
 });
 
+describe("the research agent", () => {
+  it("backs out of one dead end by itself, and out of the next with a person's approval", async () => {
+    const folder = tempFolder();
+    const agent = await startAgent("research-agent", folder);
+    const escalation = await escalationOf(server(), agent.runId);
+    expect(escalation).toMatchObject({ step_id: "snapshot", reason: "DEAD_END", needs_reviewer: false });
+    expect(escalation.report.review_rationale).toContain("the budget of 1 backtrack is spent");
+
+    await resolve(server(), escalation, "approve");
+    expect(await agent.exited, agent.output()).toBe(0);
+    expect((await server().operator.get(`/runs/${agent.runId}`)).body.backtracks).toMatchObject([
+      { trigger: "failure", alternative_branch_id: "archived", require_human_approval: false, outcome: "failed" },
+      { trigger: "agent", alternative_branch_id: "maker", require_human_approval: true, outcome: "succeeded" },
+    ]);
+    const steps = records(folder, "calls.jsonl").map(({ step_id }) => step_id);
+    expect(steps).toEqual(["search", "report", "snapshots", "snapshot", "datasheet", "answer"]);
+    expect(read(folder, "research.md")).toContain("Source: the maker's data sheet");
+  });
+});
+
+describe("the pipeline agent", () => {
+  it("has its empty export held before the load, and is mended in a sentence", async () => {
+    const folder = tempFolder();
+    const steps = () => records(folder, "calls.jsonl").map(({ step_id }) => step_id);
+    const agent = await startAgent("pipeline-agent", folder);
+    const escalation = await escalationOf(server(), agent.runId);
+    expect(escalation).toMatchObject({ step_id: "export", reason: "PARTIAL_FAILURE" });
+    expect(escalation.report.steps).toMatchObject([{ downstream_impact: ["load", "publish"] }]);
+    expect(read(folder, "exports/sales.jsonl")).toBe("");
+    expect(steps()).toEqual(["count", "export"]);
+
+    await override(server(), agent.runId, { instruction: "set status to shipped in export" });
+    expect(await agent.exited, agent.output()).toBe(0);
+    expect(steps()).toEqual(["count", "export", "export", "load", "publish"]);
+    expect(read(folder, "revenue.md")).toBe("Revenue: 358 EUR from 3 sales\n");
+  });
+});
+
 describe("the demo", () => {
-  const keys = () => ({ SIGNALBOX_REFUND_KEY: server().agent.token, SIGNALBOX_LOOP_KEY: server().otherAgent.token });
+  const keys = () => ({
+    SIGNALBOX_REFUND_KEY: server().agent.token,
+    SIGNALBOX_LOOP_KEY: server().otherAgent.token,
+    SIGNALBOX_RESEARCH_KEY: server().agent.token,
+    SIGNALBOX_PIPELINE_KEY: server().otherAgent.token,
+  });
   const fullQueue = () =>
     eventually(async () => {
       const queue = await openEscalations(server());
-      expect(queue).toHaveLength(5);
+      expect(queue).toHaveLength(7);
       return queue;
     });
 
@@ -104,13 +151,15 @@ describe("the demo", () => {
 
     await say("RETRY_BUDGET_EXHAUSTED", "use wire_transfer instead");
     await say("NON_RETRYABLE_ERROR", "set address to customer-1045@example.com in email");
+    await say("PARTIAL_FAILURE", "set status to shipped in export");
+    await resolve(server(), item("DEAD_END"), "approve");
     await resolve(server(), item("APPROVAL_REQUIRED"), "approve");
     await resolve(server(), item("OUTCOME_UNKNOWN"), "retry");
     await resolve(server(), item("AGENT_QUESTION"), "answer", { answer: true });
     await resolve(server(), await escalationOf(server(), item("AGENT_QUESTION").run_id), "approve");
 
     expect(await demo.exited, demo.output()).toBe(0);
-    expect(demo.output().match(/: finished/g), demo.output()).toHaveLength(6);
+    expect(demo.output().match(/: finished/g), demo.output()).toHaveLength(8);
     const paid = records(folder, "payments.jsonl").map(({ receipt }) => receipt.order_id);
     expect(paid.toSorted()).toEqual([1042, 1043, 1044, 1045, 1046]);
   });

@@ -1,4 +1,5 @@
 import { anyOf, type Connection, isRefusal } from "./connection";
+import { DeadEndError } from "./errors";
 import { describe, toFailure } from "./failure";
 import { encode } from "./json";
 import type { Failure, ToolFunctions } from "./types";
@@ -18,13 +19,16 @@ export class Attempt {
   readonly #connection: Connection;
   readonly #task: Task;
   readonly #stop: AbortSignal;
+  readonly #plannedRunId?: string;
   readonly #interruption = new AbortController();
   readonly #effects: string[] = [];
 
-  constructor(connection: Connection, task: Task, stop: AbortSignal) {
+  /** Without `plannedRunId`, a `DeadEndError` is an ordinary failure: in an open run, the loop decides what is left. */
+  constructor(connection: Connection, task: Task, stop: AbortSignal, plannedRunId?: string) {
     this.#connection = connection;
     this.#task = task;
     this.#stop = stop;
+    this.#plannedRunId = plannedRunId;
   }
 
   get interrupted(): boolean {
@@ -68,9 +72,24 @@ export class Attempt {
       const failure = toFailure(thrown, this.#effects.length > 0);
       // A tool that was cut off is in the same doubt as one that lost its connection.
       const cutOff = signal.aborted && failure.kind === "other" && failure.retryable === undefined;
-      const error: Failure = cutOff ? { ...failure, kind: "connection", code: "interrupted" } : failure;
+      let error: Failure = cutOff ? { ...failure, kind: "connection", code: "interrupted" } : failure;
+      if (thrown instanceof DeadEndError) error = await this.#reportDeadEnd(thrown, error);
       return { ok: false, error: { ...error, message: clip(error.message) } };
     }
+  }
+
+  /** Returns the failure with which the attempt then ends. */
+  async #reportDeadEnd({ stepId = this.#task.step_id }: DeadEndError, failure: Failure): Promise<Failure> {
+    // Effects travel only with the result. A backtrack that was decided before it would overlook them.
+    if (this.#plannedRunId === undefined || this.interrupted || this.#effects.length > 0) return failure;
+    try {
+      const body = encode({ step_id: stepId, reason: clip(failure.message) });
+      await this.#connection.request("POST", `/runs/${this.#plannedRunId}/dead-end`, { body, stop: this.#stop });
+    } catch (error) {
+      return { ...failure, message: `${failure.message} (Not taken as a dead end: ${describe(error)})` };
+    }
+    // This step is not at fault, and runs again if a person mends the earlier one.
+    return stepId === this.#task.step_id ? failure : { ...failure, retryable: true };
   }
 
   async #report(result: AttemptResult, wantedTasks: number): Promise<Report> {

@@ -40,7 +40,7 @@ interface ToolErrorDetails {
 
 /** Thrown by a tool that knows what kind of failure it met. */
 export class ToolError extends Error {
-  override readonly name = "ToolError";
+  override readonly name: string = "ToolError";
   readonly kind?: FailureKind;
   readonly code?: string | number;
   readonly retryable?: boolean;
@@ -52,5 +52,16 @@ export class ToolError extends Error {
     this.code = details.code;
     this.retryable = details.retryable;
     this.retryAfterSeconds = details.retryAfterSeconds;
+  }
+}
+
+/** Thrown by a tool that has no action left: at its own step, or at the earlier step `stepId` that led it here. */
+export class DeadEndError extends ToolError {
+  override readonly name = "DeadEndError";
+  readonly stepId?: string;
+
+  constructor(reason: string, { stepId }: { stepId?: string } = {}) {
+    super(reason, { kind: "invalid", code: "dead_end", retryable: false });
+    this.stepId = stepId;
   }
 }

@@ -1,4 +1,4 @@
-export { RunAbortedError, SignalboxError, ToolError } from "./errors";
+export { DeadEndError, RunAbortedError, SignalboxError, ToolError } from "./errors";
 export type { OpenRun } from "./open-run";
 export type { PlannedRun } from "./planned-run";
 export type { Run } from "./run";

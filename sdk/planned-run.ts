@@ -60,7 +60,7 @@ export class PlannedRun extends Run {
     };
 
     const perform = async (task: Task): Promise<void> => {
-      const attempt = new Attempt(this.connection, task, stop);
+      const attempt = new Attempt(this.connection, task, stop, this.id);
       attempts.set(task.attempt_id, attempt);
       let slots = 0;
       const { receipt } = await attempt.perform(this.functions, async () => {
