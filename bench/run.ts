@@ -1,5 +1,6 @@
 import { cpus } from "node:os";
 import { benchApproval } from "./approval";
+import { benchChecks } from "./checks";
 import type { Figure } from "./measure";
 import { benchTraces } from "./traces";
 import { benchValidation } from "./validation";
@@ -7,6 +8,7 @@ import { benchValidation } from "./validation";
 const BENCHMARKS: Record<string, () => Figure[] | Promise<Figure[]>> = {
   approval: benchApproval,
   validation: benchValidation,
+  checks: benchChecks,
   traces: benchTraces,
 };
 

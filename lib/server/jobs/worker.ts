@@ -62,7 +62,9 @@ export class Worker {
       await this.handler(data);
     } catch (error) {
       if (this.stopped) return;
-      this.log.error({ err: error, queue: this.queue }, "A job failed");
+      // A shutdown aborts the jobs that are running, and they go back to the queue.
+      const aborted = error instanceof Error && error.name === "AbortError";
+      if (!aborted) this.log.error({ err: error, queue: this.queue }, "A job failed");
       await this.boss.fail(this.queue, id);
       return;
     }
