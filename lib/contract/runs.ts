@@ -23,6 +23,7 @@ export const stepViewSchema = stepSchema.extend({
   verdict: stepVerdictSchema
     .nullable()
     .meta({ description: "Set if the check found something, or there are criteria" }),
+  vouched: z.boolean().meta({ description: "A person accepted or supplied its output" }),
 });
 export type StepView = z.infer<typeof stepViewSchema>;
 

@@ -53,6 +53,7 @@ const STATE_FIELDS = [
   "live_branch",
   "tried_branches",
   "verdict",
+  "vouched",
 ];
 
 /** Lets a step read from a run be sent back as it is. */

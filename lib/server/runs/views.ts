@@ -63,6 +63,7 @@ function stepView({ head }: Run, step: Step): StepView {
     live_branch: step.live_branch,
     tried_branches: step.tried_branches,
     verdict: step.verdict,
+    vouched: step.vouched,
   };
 }
 
