@@ -57,7 +57,11 @@ export function gate(decision: Decision, stepId: string, verdict: StepVerdict, m
   });
   if (run.head.ended) return;
   if (warns)
-    decision.conclude({ type: "run.guided", data: { step_id: stepId }, content: { text: warningOf(verdict) } });
+    decision.conclude({
+      type: "run.guided",
+      data: { step_id: stepId, warning: true },
+      content: { text: warningOf(verdict) },
+    });
   const streak = sameTool.length > sameCall.length ? sameTool : sameCall;
   if (report) escalateHeldOutput(decision, stepId, report, warns ? streak : undefined);
 }

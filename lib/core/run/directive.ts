@@ -5,7 +5,15 @@ import { attemptErrorSchema } from "./attempt";
 export const runStatusSchema = z.enum(["running", "waiting", "paused", "succeeded", "aborted"]);
 export type RunStatus = z.infer<typeof runStatusSchema>;
 
-export const guidanceSchema = z.object({ seq: z.int(), step_id: z.string().nullable(), text: z.string() });
+export const guidanceSchema = z.object({
+  seq: z.int(),
+  step_id: z.string().nullable(),
+  text: z.string(),
+  warning: z
+    .literal(true)
+    .optional()
+    .meta({ description: "Set if it repeats the `warning` on the result of its step" }),
+});
 export type Guidance = z.infer<typeof guidanceSchema>;
 
 const allGuidance = z.array(guidanceSchema).meta({ description: "All that the run was told so far; `seq` only rises" });

@@ -52,7 +52,7 @@ export interface RunEventShapes {
   "run.imported": { data: { format: TraceFormat; calls: number }; content: { calls: TraceCall[] } };
   "run.tools_changed": { data: { count: number }; content: { tools: Tool[] } };
   "run.context_added": { data: { count: number }; content: { messages: Json[] } };
-  "run.guided": { data: { step_id: string | null }; content: { text: string } };
+  "run.guided": { data: { step_id: string | null; warning?: true }; content: { text: string } };
 
   "call.made": { data: OnStep & { call_id: string }; content: { step: StepDefinition } };
   /** A new call id for a call that a person has rejected, or was called about. */

@@ -66,7 +66,7 @@ export const runHandlers: Handlers<"run." | "step."> = {
   // The conversation is read from the events themselves.
   "run.context_added": () => undefined,
   "run.guided": (run, { data, content }) => {
-    const told = { seq: run.head.seq, step_id: data.step_id, text: content.text };
+    const told = { seq: run.head.seq, ...data, text: content.text };
     run.brief = { ...run.brief, guidance: [...run.brief.guidance, told] };
   },
   "step.approved": (run, { data }) => {
