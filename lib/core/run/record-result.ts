@@ -11,7 +11,14 @@ import type { Decision } from "./decision";
 import { resultDigest } from "./evolve/attempts";
 import { find, get } from "./lookup";
 import { prepareCall } from "./prepare-call";
-import { backoffMs, outcomeIsUnknown, reasonInOpenRun, reasonInPlan, type FailureReason } from "./retry-rule";
+import {
+  backoffMs,
+  isForAPerson,
+  outcomeIsUnknown,
+  reasonInOpenRun,
+  reasonInPlan,
+  type FailureReason,
+} from "./retry-rule";
 import { toolNamed, type AttemptState, type Run, type Step } from "./state";
 import { talliesOf } from "./tallies";
 
@@ -80,8 +87,7 @@ function recordFailure(
   decision.emit({ type: "attempt.failed", data, content }, lapsed ? SYSTEM : decision.actor);
   if (step) closeOvertaken(decision, step);
   if (!verdict?.reason) return;
-  // Another branch is no answer to a doubt about a side effect, to missing rights, or to an outage.
-  const needsPerson = verdict.reason === "OUTCOME_UNKNOWN" || error.kind === "auth" || decision.circumstances.outage;
+  const needsPerson = isForAPerson(verdict.reason, error) || decision.circumstances.outage;
   if (step?.definition.branch === undefined || needsPerson)
     escalateFailure(decision, attempt.step_id, verdict.reason, verdict.historyIds);
   else meetDeadEnd(decision, attempt.step_id, "failure", error.message);

@@ -33,6 +33,11 @@ export function reasonInPlan(
   return failures < (step.max_attempts ?? DEFAULT_MAX_ATTEMPTS) ? null : "RETRY_BUDGET_EXHAUSTED";
 }
 
+/** Another branch is no answer to a doubt about a side effect, or to missing rights. */
+export function isForAPerson(reason: FailureReason, error: AttemptError): boolean {
+  return reason === "OUTCOME_UNKNOWN" || error.kind === "auth";
+}
+
 /** Why a person is called after a failure in an open run, or null if the error goes back to the agent. */
 export function reasonInOpenRun(
   tool: Tool,
