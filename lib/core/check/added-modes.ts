@@ -1,9 +1,9 @@
+import QuickLRU from "quick-lru";
 import { RE2JS } from "re2js";
 import { atPointer, sameJson, type Json } from "../json";
 import { mismatches } from "../plan/json-schema";
 import { textOf } from "./evidence";
 import type { FailureMode } from "./failure-mode";
-import QuickLRU from "quick-lru";
 
 const compiled = new QuickLRU<string, RE2JS>({ maxSize: 500 });
 

@@ -128,3 +128,5 @@ export const REPORTED_FAILURE = "reported_failure";
 export const NOT_RECORDED = "output_not_recorded";
 /** The `failure_mode` of a step for which the model gave no valid judgement. */
 export const NOT_JUDGED = "not_judged";
+/** The check gives these itself. No user's mode, and no model, may take one. */
+export const RESERVED_MODES: readonly string[] = [REPORTED_FAILURE, NOT_RECORDED, NOT_JUDGED];

@@ -29,7 +29,10 @@ export function reportFromVerdicts(run: CheckedRun, verdicts: readonly StepVerdi
       .filter(([id, spread]) => spread.affected.length > 0 && !affected.has(id))
       .map(([id, spread]) => ({ root_step_id: id, affected_steps: spread.affected, propagation_path: spread.path })),
     summary: summarise(verdicts, affected.size) + (complete ? "" : " The lists name only the nearest of them."),
-    requires_human_review: run.steps.some((step, index) => needsReview(verdicts[index]!, step, run.risk_level)),
+    requires_human_review: run.steps.some((step, index) => {
+      const verdict = verdicts[index];
+      return !verdict || needsReview(verdict, step, run.risk_level);
+    }),
     source: verdicts.some(({ source }) => source === "model") ? "model" : "rules",
   };
 }

@@ -10,7 +10,7 @@ import { describesPlace, pinsValue } from "./expect-coverage";
 import { isEnabled, type CheckSettings } from "./failure-mode";
 import type { Finding } from "./rules/finding";
 import { findKnownModes } from "./rules/known-modes";
-import { isFinding, type RecommendedAction, type StepVerdict } from "./report";
+import { isFinding, type Evidence, type RecommendedAction, type StepVerdict } from "./report";
 
 const MOST_EVIDENCE = 5;
 const ABOUT_EMPTINESS: readonly BuiltInModeId[] = ["empty_result", "empty_file", "hollow_rows"];
@@ -38,19 +38,16 @@ export function checkStep(step: CheckedStep, settings: CheckSettings): StepVerdi
   const { output } = step;
   if (output === undefined) return { ...sound, ...UNRECORDED };
 
-  const matches = matchesOf(step, output, settings);
-  const [first] = matches;
+  const [first, ...others] = matchesOf(step, output, settings);
   if (!first) return sound;
-  const evidence = matches
-    .slice(0, MOST_EVIDENCE)
-    .map(({ path, quotes, note }) => evidenceAt(output, path, quotes, clip(note, 500)));
-  const { quote, note } = evidence[0]!;
+  const evidenceOf = ({ path, quotes, note }: Match): Evidence => evidenceAt(output, path, quotes, clip(note, 500));
+  const main = evidenceOf(first);
   return {
     ...sound,
     status: first.mode.status,
-    evidence,
+    evidence: [main, ...others.slice(0, MOST_EVIDENCE - 1).map(evidenceOf)],
     failure_mode: first.mode.id,
-    degradation_details: { expected: first.mode.expected, actual: quote || "Nothing", gap: note },
+    degradation_details: { expected: first.mode.expected, actual: main.quote || "Nothing", gap: main.note },
     ...advice(step, first.mode.recommended_action),
   };
 }
@@ -101,14 +98,14 @@ function matchesOf(step: CheckedStep, output: Json, settings: CheckSettings): Ma
     ...undeclaredEffects(step),
     ...findKnownModes(step, output),
   ].filter((finding) => !expect || broken.length > 0 || !isExcused(finding, expect, output));
-  const enabled = [...addedMatches(step, output, settings), ...standing.map(withMode)]
+  const enabled = [...addedMatches(step, output, settings), ...standing.flatMap(withMode)]
     .filter(({ mode }) => isEnabled(settings, mode.id, tool.name))
     .sort((a, b) => GRAVEST_FIRST.indexOf(a.mode.status) - GRAVEST_FIRST.indexOf(b.mode.status));
-  return [...broken.map(withMode), ...enabled];
+  return [...broken.flatMap(withMode), ...enabled];
 }
 
-function withMode(finding: Finding): Match {
-  return { ...finding, mode: BUILT_IN_MODES.find(({ id }) => id === finding.mode)! };
+function withMode(finding: Finding): Match[] {
+  return BUILT_IN_MODES.filter(({ id }) => id === finding.mode).map((mode) => ({ ...finding, mode }));
 }
 
 function misfits(mode: BuiltInModeId, schema: JsonObject, output: Json): Finding[] {

@@ -4,7 +4,7 @@ import { jsonObject, jsonValue, name, words } from "../fields";
 import { schemaProblem } from "../plan/json-schema";
 import type { Fault } from "../refusal";
 import { listOf } from "../text";
-import { BUILT_IN_MODES, NOT_JUDGED, NOT_RECORDED, REPORTED_FAILURE } from "./built-in-modes";
+import { BUILT_IN_MODES, RESERVED_MODES } from "./built-in-modes";
 import { recommendedActionSchema } from "./report";
 
 export { BUILT_IN_MODES };
@@ -58,7 +58,7 @@ export function checkSettingsFaults({ added, disabled }: CheckSettings): Fault[]
   const faults: Fault[] = [];
   for (const [index, mode] of added.entries()) {
     const path = `/added/${index}`;
-    if (known.has(mode.id) || [REPORTED_FAILURE, NOT_RECORDED, NOT_JUDGED].includes(mode.id)) {
+    if (known.has(mode.id) || RESERVED_MODES.includes(mode.id)) {
       faults.push({ code: "duplicate_mode", path, message: `The id "${mode.id}" is taken by another failure mode.` });
     }
     known.add(mode.id);

@@ -1,4 +1,4 @@
-import { isExactNumber, type Json } from "../json";
+import { isJsonObject, type Json } from "../json";
 
 export interface Call {
   id: string;
@@ -11,6 +11,8 @@ const TOKEN = /[\p{L}\p{N}][\p{L}\p{N}_\-.@/:+~%]{3,300}/gu;
 /** In a document inside a string, these escapes would otherwise stick to the next token. */
 const ESCAPED_SPACE = /\\[nrt]/g;
 const COMMON_NUMBER = /^(?:\d{1,4}|\d{1,3}0+|\d{1,2}\.\d{1,2}|\d{4}-\d\d-\d\d|\d\d?:\d\d(?::\d\d)?)$/;
+/** Under such a key, even a short number or a word is an id. */
+const ID_KEY = /(?:^|[_-])(?:ids?|ref|reference|sku)$|[a-z]I[dD]s?$/;
 const PHRASE = /^[^\n"'{}[\]]{12,200}$/;
 
 /**
@@ -18,49 +20,51 @@ const PHRASE = /^[^\n"'{}[\]]{12,200}$/;
  * value found in its arguments. A value belongs to the call that first returned it without having been given it.
  */
 export function inferReads(calls: readonly Call[]): string[][] {
-  const used = calls.map(({ args }) => distinctiveValues(args));
-  const wanted = new Set(used.flatMap((values) => [...values]));
+  const uses = calls.map((call) => ({ ...call, given: distinctiveValues(call.args) }));
+  const wanted = new Set(uses.flatMap(({ given }) => [...given]));
   // Null: the value was in some call's arguments before any call returned it, so it came from elsewhere.
-  const origins = new Map<string, number | null>();
-  return calls.map(({ output }, index) => {
-    const sources = new Set<number>();
-    for (const value of used[index]!) {
-      const origin = origins.get(value);
-      if (origin === undefined) origins.set(value, null);
-      else if (origin !== null) sources.add(origin);
-    }
-    for (const value of distinctiveValues(output ?? null)) {
-      if (wanted.has(value) && !origins.has(value)) origins.set(value, index);
-    }
-    return [...sources].sort((a, b) => a - b).map((source) => calls[source]!.id);
+  const origins = new Map<string, string | null>();
+  return uses.map(({ id, args, given, output }) => {
+    const sources = new Set([...given].flatMap((value) => origins.get(value) ?? []));
+    const claim = (origin: string | null) => (value: string) => {
+      if (wanted.has(value) && !origins.has(value)) origins.set(value, origin);
+    };
+    eachValue(args, claim(null));
+    eachValue(output ?? null, claim(id));
+    return [...sources];
   });
 }
 
-function distinctiveValues(root: Json): Set<string> {
+function distinctiveValues(args: Json): Set<string> {
   const values = new Set<string>();
-  const pending = [root];
-  for (let value = pending.pop(); value !== undefined; value = pending.pop()) {
-    if (typeof value === "string") addText(value, values);
-    else if (typeof value === "number" || isExactNumber(value)) addText(value.toString(), values);
-    else if (typeof value === "object" && value !== null) for (const item of Object.values(value)) pending.push(item);
-  }
+  eachValue(args, (value, key) => {
+    if (ID_KEY.test(key.slice(-12)) || isDistinctive(value)) values.add(value);
+  });
   return values;
 }
 
-function addText(text: string, values: Set<string>): void {
-  for (const piece of text.includes('"') ? text.split('"') : [text]) {
-    if (piece.includes(" ") && PHRASE.test(piece)) values.add(piece.trim());
-  }
-  for (const [match] of text.replace(ESCAPED_SPACE, " ").matchAll(TOKEN)) {
-    let end = match.length;
-    while (".:/-".includes(match[end - 1]!)) end--;
-    const token = match.slice(0, end);
-    if (isDistinctive(token)) values.add(token);
+/** Words, small or round numbers, dates and times turn up by chance. Ids, paths, addresses and phrases do not. */
+function isDistinctive(value: string): boolean {
+  if (/\d/.test(value)) return !COMMON_NUMBER.test(value);
+  return value.length >= 8 && /[@/. ]/.test(value);
+}
+
+/** Visits every token and short phrase, with the key that it stands under. */
+function eachValue(root: Json, visit: (value: string, key: string) => void): void {
+  const queue: [string, Json][] = [["", root]];
+  for (const [key, value] of queue) {
+    if (Array.isArray(value)) for (const item of value) queue.push([key, item]);
+    else if (isJsonObject(value)) for (const entry of Object.entries(value)) queue.push(entry);
+    else if (value !== null && typeof value !== "boolean")
+      for (const piece of piecesOf(String(value))) visit(piece, key);
   }
 }
 
-/** Words, small or round numbers, dates and times turn up by chance. Ids, paths and addresses do not. */
-function isDistinctive(token: string): boolean {
-  if (/\d/.test(token)) return token.length >= 4 && !COMMON_NUMBER.test(token);
-  return token.length >= 8 && /[@/.]/.test(token);
+function* piecesOf(text: string): Generator<string> {
+  for (const piece of text.split('"')) if (piece.includes(" ") && PHRASE.test(piece)) yield piece.trim();
+  for (const [match] of text.replace(ESCAPED_SPACE, " ").matchAll(TOKEN)) {
+    let end = match.length;
+    while (".:/-".includes(match.charAt(end - 1))) end--;
+    yield match.slice(0, end);
+  }
 }

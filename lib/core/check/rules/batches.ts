@@ -4,7 +4,7 @@ import { errorEnvelope } from "./envelopes";
 import type { Finding } from "./finding";
 import { fieldNamed, findingAt, findingIn, memberOf, proseOf, type Field, type Layer } from "./layers";
 import type { Request } from "./request";
-import { isEmpty, PAYLOAD_FIELDS, STATUS_FIELDS } from "./vocabulary";
+import { isEmpty, PAYLOAD_FIELDS, setOf, STATUS_FIELDS } from "./vocabulary";
 
 /** `failed`, `num_failed`, `FailedRecordCount` and `rows_failed` all count one thing. */
 function counting(words: string): RegExp {
@@ -23,6 +23,7 @@ const SOME_OF = new RegExp(
   `\\b(?:${DONE_WORDS}) (?:only )?(\\d{1,9}) ?(?:of|out of|/) ?(\\d{1,9})\\b|\\b(\\d{1,9}) ?(?:of|out of|/) ?(\\d{1,9}) (?:\\w{1,20} ){0,2}(?:${DONE_WORDS})\\b`,
   "i",
 );
+const NO_BATCH = setOf("attachments cc bcc tags labels fields columns headers options params values include exclude");
 const UNDER_WAY = /^(?:running|pending|queued|processing|in[ _]progress|started|accepted)$/i;
 
 /** Counts, or the items' own results, that show that only some of a batch was done. */
@@ -40,8 +41,8 @@ export function partialBatch(layer: Layer, request: Request): Finding | undefine
   return shortCounts(layer, request);
 }
 
-function amountIn({ value }: Field): number | undefined {
-  return typeof value === "number" ? value : Array.isArray(value) ? value.length : undefined;
+function amountIn({ value }: Field): number {
+  return Array.isArray(value) ? value.length : Number(value);
 }
 
 function shortCounts(layer: Layer, request: Request): Finding | undefined {
@@ -64,15 +65,17 @@ function shortCounts(layer: Layer, request: Request): Finding | undefined {
       });
   if (lost) return findingIn(layer, lost, "partial_batch", `\`${lost.key}\` shows that some items were not done`);
 
-  const amounts = layer.fields.filter((field) => amountIn(field) !== undefined);
+  const amounts = layer.fields.filter(({ value }) => typeof value === "number" || Array.isArray(value));
   const done = amounts.filter(({ name }) => DONE.test(name));
   const [first] = done;
   if (!first) return undefined;
-  const stated = amounts.find(({ name }) => ASKED.test(name) || (!request.looksUp && TOTAL.test(name)));
-  // `created` may be a time, and `total` a price.
-  const asked = stated ? amountIn(stated)! : request.looksUp ? 0 : (onlyList(request)?.length ?? 0);
+  // In a record, `total` is a price and `created` a time. In a look-up, `total` counts the other pages too.
+  const totalIsOfBatch = !request.looksUp && !(layer.identified && /^(?:created|updated)$/.test(first.name));
+  const stated = amounts.find(({ name }) => ASKED.test(name) || (totalIsOfBatch && TOTAL.test(name)));
+
+  const asked = stated ? amountIn(stated) : request.looksUp ? 0 : (onlyList(request)?.length ?? 0);
   const handled = [...done, ...amounts.filter(({ name }) => PASSED_OVER.test(name))].reduce(
-    (sum, field) => sum + amountIn(field)!,
+    (sum, field) => sum + amountIn(field),
     0,
   );
   if (!Number.isInteger(asked) || handled >= asked) return undefined;
@@ -81,13 +84,14 @@ function shortCounts(layer: Layer, request: Request): Finding | undefined {
 
 /** The batch that the call was given, if its arguments hold just one list. */
 function onlyList({ args }: Request): Json[] | undefined {
-  const lists = [...args.values()].filter((value) => Array.isArray(value));
+  const lists = [...args].flatMap(([name, value]) => (Array.isArray(value) && !NO_BATCH.has(name) ? [value] : []));
   return lists.length === 1 ? lists[0] : undefined;
 }
 
 function failedItems(layer: Layer, items: readonly Json[], request: Request): Finding | undefined {
   if (layer.inner.length > 0 || request.inspects) return undefined;
-  const failures: Finding[] = [];
+  let first: Finding | undefined;
+  let failures = 0;
   for (const [index, item] of items.entries()) {
     if (!isJsonObject(item)) continue;
     const denied = item.success === false || item.ok === false;
@@ -95,16 +99,26 @@ function failedItems(layer: Layer, items: readonly Json[], request: Request): Fi
     // Rows that were looked up may each tell of a failure. The result of one part of the call says little else.
     const mayHaveFailed = request.looksUp
       ? hasError && (denied || Object.keys(item).length === 1)
-      : denied || hasError || item.status !== undefined;
+      : denied || hasError || isBadStatus(item.status);
     if (!mayHaveFailed) continue;
+    if (first && denied) {
+      failures++;
+      continue;
+    }
     const row = memberOf(layer, index, item, request);
     const isRecord = request.looksUp ? row.identified && row.facts.length > 0 : row.facts.length > 2;
     const failure = isRecord ? undefined : errorEnvelope(row, request);
-    if (failure) failures.push(failure);
+    if (failure) failures++;
+    first ??= failure;
   }
-  const [first] = failures;
-  if (!first || failures.length === items.length) return first;
-  return { ...first, mode: "partial_batch", note: `${failures.length} of ${count(items.length, "item")} failed` };
+  if (!first || failures === items.length) return first;
+  return { ...first, mode: "partial_batch", note: `${failures} of ${count(items.length, "item")} failed` };
+}
+
+function isBadStatus(status: Json | undefined): boolean {
+  return typeof status === "number"
+    ? status >= 400
+    : typeof status === "string" && /^(?:fail|err|declined|timed?)/i.test(status);
 }
 
 /** Fewer records than the ids that they were asked for by. */

@@ -15,14 +15,19 @@ export function readEmbedded(whole: string): Embedded | undefined {
   if (FENCE.test(text)) text = text.replace(FENCE, "").replace(/```$/, "").trim();
   if (text === "null" || text === "None") return { value: null, cut: false };
   if (!OPENS_A_DOCUMENT.test(text)) return undefined;
+  return (
+    (/^[{["]/.test(text) && /[}\]"]/.test(text.slice(-1)) ? asJson(text) : undefined) ?? new LenientReader(text).read()
+  );
+}
+
+function asJson(text: string): Embedded | undefined {
   try {
     return { value: JSON.parse(text) as Json, cut: false };
   } catch {
-    return new LenientReader(text).read();
+    return undefined;
   }
 }
 
-const SPACE = /[\s,]*/y;
 const NAME_AND_EQUALS = /([A-Za-z_]\w{0,80})=/y;
 const CALL = /[A-Za-z_][\w.]{0,80}\(/y;
 const WORD = /[\w.+-]{1,400}|<[^<>]{1,200}>|…/y;
@@ -54,7 +59,7 @@ class LenientReader {
     // Pydantic prints a model as `a=1 b=2`, with nothing around it.
     const bare = /^\w{1,60}=/.test(this.text);
     if (bare) this.begin(Object.create(null) as JsonObject, "");
-    while (this.take(SPACE) && this.at < this.text.length) {
+    while (this.skipSpace()) {
       if (this.root !== undefined && this.open.length === 0) return undefined;
       if (!this.step() || this.open.length > DEEPEST) return undefined;
     }
@@ -63,8 +68,14 @@ class LenientReader {
     return { value: this.root, cut };
   }
 
+  /** Commas count as space. False at the end of the text. */
+  private skipSpace(): boolean {
+    while (this.text.charCodeAt(this.at) <= 32 || this.text[this.at] === ",") this.at++;
+    return this.at < this.text.length;
+  }
+
   private step(): boolean {
-    const char = this.text[this.at]!;
+    const char = this.text.charAt(this.at);
     const top = this.open.at(-1);
     if (char === top?.closer) {
       this.at++;
@@ -81,12 +92,12 @@ class LenientReader {
 
   private word(top: Open | undefined): boolean {
     const name = top && top.closer !== "}" && top.closer !== "]" ? this.take(NAME_AND_EQUALS)?.[1] : undefined;
-    if (name !== undefined) top!.key = name;
+    if (top && name !== undefined) top.key = name;
     else if (this.take(CALL)) this.begin(Object.create(null) as JsonObject, ")");
     else {
       const word = this.take(WORD)?.[0];
       if (word === undefined) return false;
-      if (CONSTANTS.has(word)) this.add(CONSTANTS.get(word)!);
+      if (CONSTANTS.has(word)) this.add(CONSTANTS.get(word) ?? null);
       else if (Number.isFinite(Number(word))) this.add(Number(word));
       else if (word.startsWith("<")) this.add(word);
       else return this.at === this.text.length || (word === "b" && this.text[this.at] === "'");
@@ -130,5 +141,5 @@ class LenientReader {
 
 function unescaped(escape: string): string {
   if (escape.length > 2) return String.fromCharCode(parseInt(escape.slice(2), 16));
-  return ESCAPED[escape] ?? escape[1]!;
+  return ESCAPED[escape] ?? escape.charAt(1);
 }

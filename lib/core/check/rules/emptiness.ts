@@ -75,13 +75,11 @@ function nothingInObject(layer: Layer, request: Request): Finding | undefined {
     return others.length <= (isSearch ? 2 : 0) ? nothingInAll(inner, request) : undefined;
   }
   const blanks = fields.filter(({ name, value }) => !isAboutTheCall(name) && isEmpty(value));
-  const list = blanks.find(({ value }) => Array.isArray(value));
-  if (others.length > 0 || blanks.length === 0) return undefined;
-  if (list) return findingIn(layer, list, "empty_result", `\`${list.key}\` has no rows`);
+  const blank = blanks.find(({ value }) => Array.isArray(value)) ?? blanks[0];
+  if (others.length > 0 || !blank) return undefined;
+  if (Array.isArray(blank.value)) return findingIn(layer, blank, "empty_result", `\`${blank.key}\` has no rows`);
   const hasState = fields.some(({ name, value }) => /^(?:status|state|message)$/.test(name) && !isEmpty(value));
-  return request.looksUp && !hasState
-    ? findingIn(layer, blanks[0]!, "empty_result", "Every field is empty")
-    : undefined;
+  return request.looksUp && !hasState ? findingIn(layer, blank, "empty_result", "Every field is empty") : undefined;
 }
 
 function isSubstantial(value: Json): boolean {
@@ -111,7 +109,7 @@ function isHollow(value: Json): boolean {
 function saysNothing(row: Json): boolean {
   if (!isJsonObject(row)) return Array.isArray(row) ? row.every(isFiller) : isFiller(row);
   const keys = Object.keys(row);
-  const said = keys.filter((key) => !isFiller(row[key]!));
+  const said = keys.filter((key) => !isFiller(row[key] ?? null));
   const [key] = said;
   if (key === undefined) return true;
   return said.length === 1 && keys.length > 2 && /id$/i.test(key) && isIdentity(key, plainName(key));

@@ -32,7 +32,9 @@ const LABELLED = anyOf(
   /^error (?!handling|reporting|logging|tracking|monitoring)[a-z]{2,20}ing\b/,
   /^(?:\[(?:error|fatal)\]|<(?:tool_use_)?error>|❌|npm (?:err!|error) |ora-\d{5}|sqlstate\[|\(error\) )/,
   /^(?:http\/[\d.]{1,3}|http(?: error| status)?:?|status(?: code)?:) [45]\d\d\b/,
-  /^(?:error|failed|failure)\.?$/,
+  /^(?:(?:[a-z]{1,20} )?(?<!no |standard )error|failed|failure)\.?$/,
+  /^(?:<\?xml[^>]{0,100}>\s{0,10})?<(?:error(?:response)?[\s>]|\w{1,12}:envelope[^]{0,600}<\w{1,12}:fault[\s>])/,
+  /^(?:(?:success|ok) ?[:=] ?false|status ?[:=] ?error)\b/,
 );
 const EXCEPTION = /^(?:Uncaught |Unhandled )?\(?[\w.]{1,100}(?:Error|Exception)(?:[:()]| \[|$)/;
 const STACK_TRACE = /^(?:Traceback \(most recent call last\)|Exception in thread |thread '.{1,40}' panicked|panic: )/;
@@ -71,7 +73,7 @@ const SOUND_OPENING =
 const COMPLAINT = anyOf(
   /\b(?:must (?:be|have|not|contain)|(?:is|are) (?:required|missing|invalid|disabled)|invalid|^unknown|^missing|^bad )/,
   /\bnot (?:a )?(?:valid|allowed|supported|permitted|authenticated|authori[sz]ed|available|provided)\b/,
-  /\b(?:unauthori[sz]ed|unauthenticated|forbidden|unreachable|exceeded|rate limit|requires authentication)\b/,
+  /\b(?:unauthori[sz]ed|unauthenticated|forbidden|unreachable|exceed(?:s|ed)|too (?:many|long|large)|rate limit|requires authentication)\b/,
 );
 
 const SHELL_ERROR = anyOf(
@@ -80,7 +82,7 @@ const SHELL_ERROR = anyOf(
   /^(?:segmentation fault|killed$|command not found)|is not recognized as an internal or external command/,
 );
 const BAD_EXIT =
-  /^[[(<]?(?:(?:process|command) (?:\w{1,12} ){1,2}with |exited with )?(?:exit|return)?[ _]?(?:code|status)[:=>]? ?-?[1-9]\d{0,2}\b/i;
+  /^[[(<]?(?:(?:\S{1,60} ){0,3}(?:exited|failed|finished|ended) with (?:non-zero )?)?(?:exit|return)?[ _]?(?:code|status)[:=>]? ?-?[1-9]\d{0,2}\b/i;
 const LOG_LINE = /^\[?(?:\d\d[\d:/-]{4}|(?:INFO|DEBUG|WARN|WARNING|NOTICE)\b)/m;
 const LINK_HEADING = /^[^\n]{0,40}https?:\/\/\S{1,1000}:\n/;
 
@@ -97,11 +99,15 @@ export function isErrorMessage(text: string, request: Request): boolean {
   if (request.inspects && (head.includes("\n") || /^\[?(?:ERROR|FATAL)/.test(head))) return false;
   if (STACK_TRACE.test(head)) return true;
   if (labelled) return text.length <= LONGEST_MESSAGE || STACK_FRAME.test(head) || /^error:/i.test(head);
-  const lines = head.split("\n", 5);
-  if (text.length > LONGEST_MESSAGE / 2 || lines.length > 4) return false;
+
+  if (text.length > LONGEST_MESSAGE / 2 || head.split("\n", 5).length > 4) return false;
   if (CONFESSED.test(head) || FAILED_IN_CHINESE.test(head)) return true;
   if (text.length > LONGEST_SENTENCE || SOUND_OPENING.test(head)) return false;
-  return ENDS_BADLY.test(lines[0]!) || (!request.looksUp && WRITE_FAILED.test(lines[0]!));
+  return ENDS_BADLY.test(firstLine(head)) || (!request.looksUp && WRITE_FAILED.test(firstLine(head)));
+}
+
+function firstLine(text: string): string {
+  return text.slice(0, LONGEST_SENTENCE).split("\n", 1).join("");
 }
 
 export function isComplaint(text: string): boolean {
@@ -110,7 +116,7 @@ export function isComplaint(text: string): boolean {
 
 /** The line that shows that a command failed, if its text has one where a shell would put it. */
 export function failedCommandLine(text: string, request: Request): string | undefined {
-  const first = text.slice(0, LONGEST_SENTENCE).split("\n", 1)[0]!;
+  const first = firstLine(text);
   const tail = text.slice(-LONGEST_MESSAGE);
   const last = tail.slice(tail.lastIndexOf("\n") + 1).slice(0, LONGEST_SENTENCE);
   if (first === text && SHELL_ERROR.test(first)) return first;
@@ -128,6 +134,6 @@ export function errorText(layer: Layer, request: Request): Finding | undefined {
   const line = failedCommandLine(text, request);
   if (line) return findingAt(layer, "command_failed", "The text shows that a command failed", line);
   if (!isErrorMessage(text, request)) return undefined;
-  const opening = text.slice(0, LONGEST_SENTENCE).split("\n", 1)[0]!;
+  const opening = firstLine(text);
   return findingAt(layer, modeOfError(opening), "The text is an error message", opening);
 }

@@ -23,7 +23,7 @@ const REFUSAL =
   /^(?:(?:i(?:'m| am) )?sorry|i apologi[sz]e|as an ai[^,]{0,30}),? (?:but )?i (?:can(?:'t|not)|(?:am|'m) (?:unable|not able)|do(?: not|n't) have access)|^i (?:can(?:'t|not)|am unable to) (?:help|assist|comply)/i;
 const PLACEHOLDER_LINE = /^(?:loading|please wait|redirecting|加载中)(?: \w{1,12})?(?:\.{3}|…)?$/i;
 const PLACEHOLDER =
-  /^(?:lorem ipsum\b|(?:todo|tbd|placeholder|coming soon|under construction|not (?:yet )?implemented|undefined|\[object \w{1,20}\]|\{\{[\w. ]{1,40}\}\})[.!]?$)/i;
+  /^(?:lorem ipsum\b|(?:todo|tbd|placeholder|coming soon|under construction|not (?:yet )?implemented|undefined|object object|\{\{[\w. ]{1,40}\}\})[.!]?$)/i;
 const NEEDS_SCRIPTS = /enable javascript|javascript (?:is (?:required|disabled|not available)|must be enabled)/i;
 const SMALL_PRINT = /©|copyright|all rights reserved|privacy policy|terms of (?:use|service)|cookie|skip to /i;
 const LOGIN_ADDRESS = /log-?in|sign-?in|\/sso\b/i;
@@ -84,7 +84,7 @@ function judgePage(page: Page, request: Request): Verdict | undefined {
   if (unloaded) return { mode: "stub", note: "The page had not loaded", quote: unloaded };
   const content = lines.filter((line) => !SMALL_PRINT.test(line) && !(page.isHtml && line === titles[0])).join("");
   const isFrame = page.isHtml ? content === "" : page.links >= 2 && content.length < LONGEST_FRAME;
-  if (!isFrame || !request.url) return undefined;
+  if (!isFrame || !request.url || !wantsContent(request)) return undefined;
   return { mode: "stub", note: "The page has a frame but no content", quote: lines[0] ?? "" };
 }
 

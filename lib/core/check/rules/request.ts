@@ -77,8 +77,8 @@ function flatten(root: Json): Pick<Request, "args" | "texts"> {
     else {
       for (const key of Object.keys(value).slice(0, room)) {
         const name = plainName(key);
-        if (!args.has(name)) args.set(name, value[key]!);
-        queue.push(value[key]!);
+        if (!args.has(name)) args.set(name, value[key] ?? null);
+        queue.push(value[key] ?? null);
       }
     }
   }
@@ -88,7 +88,7 @@ function flatten(root: Json): Pick<Request, "args" | "texts"> {
 /** Whether a field only hands back an argument. */
 export function isEcho({ args, texts }: Request, name: string, value: Json): boolean {
   if (typeof value === "string" && value.length >= 8 && texts.has(value)) return true;
-  return args.has(name) && isSame(args.get(name)!, value, 6);
+  return args.has(name) && isSame(value, args.get(name), 6);
 }
 
 /** Past `depth`, values count as the same: it is safer to miss a fault there than to overflow the stack. */
@@ -101,7 +101,9 @@ function isSame(left: Json, right: Json | undefined, depth: number): boolean {
   if (!isJsonObject(left)) return isExactNumber(left) && isExactNumber(right) && left.value === right.value;
   if (!isJsonObject(right)) return false;
   const keys = Object.keys(left);
-  return keys.length === Object.keys(right).length && keys.every((key) => isSame(left[key]!, right[key], depth - 1));
+  return (
+    keys.length === Object.keys(right).length && keys.every((key) => isSame(left[key] ?? null, right[key], depth - 1))
+  );
 }
 
 /** The shell command or SQL statement that the call ran, in lower case. Only its start. */

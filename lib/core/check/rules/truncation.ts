@@ -1,5 +1,6 @@
+import { isJsonObject } from "../../json";
 import type { Finding } from "./finding";
-import { findingAt, findingIn, proseOf, type Layer } from "./layers";
+import { findingAt, findingIn, proseOf, type Field, type Layer } from "./layers";
 import { anyOf } from "./messages";
 import type { Request } from "./request";
 import { isHtml } from "./visible-text";
@@ -17,19 +18,14 @@ const TAIL = 300;
 
 /** A document that ends before its end. A page of results, or a part that was asked for, is whole. */
 export function cutOff(layer: Layer, request: Request): Finding | undefined {
-  const flag = layer.quoted
-    ? undefined
-    : layer.fields.find(({ name, value }) => {
-        const ranOut = STOP_REASONS.has(name) && typeof value === "string" && /^(?:length|max_tokens)$/i.test(value);
-        return ranOut || (CUT_FLAGS.has(name) && value === true && !(layer.identified && layer.facts.length > 2));
-      });
+  const flag = layer.quoted ? undefined : layer.fields.find((field) => saysCut(field, layer));
   const tail = typeof layer.value === "string" ? layer.value.trimEnd().slice(-TAIL) : "";
   const prose = proseOf(layer, request);
   const mark = prose === undefined ? undefined : CUT_MARK.exec(tail)?.[0];
   const endsInsideMarkup = prose !== undefined && /^<[!?h]/i.test(prose) && isUnclosed(prose, tail);
   if (!flag && !mark && !layer.cut && !endsInsideMarkup) return undefined;
 
-  if ([...request.args.keys()].some((name) => ASKS_FOR_A_PART.test(name)) && !layer.cut) return undefined;
+  if (!layer.cut && [...request.args.keys()].some((name) => ASKS_FOR_A_PART.test(name))) return undefined;
   if (flag) {
     const isPaged = layer.fields.some(({ name, value }) => NEXT_PAGE.test(name) && !isEmpty(value));
     return isPaged ? undefined : findingIn(layer, flag, "truncated", `\`${flag.key}\` says that this is not the whole`);
@@ -41,6 +37,14 @@ export function cutOff(layer: Layer, request: Request): Finding | undefined {
     "The text ends in the middle of a document",
     tail.slice(-60).replace(/^[\udc00-\udfff]/, ""),
   );
+}
+
+function saysCut({ name, value }: Field, layer: Layer): boolean {
+  if (CUT_FLAGS.has(name)) return value === true && !(layer.identified && layer.facts.length > 2);
+  // A language model's answer keeps its reason for stopping at the top, or in its first choice.
+  const [choice] = Array.isArray(value) && /^(?:choices|candidates)$/.test(name) ? value : [];
+  const reason = isJsonObject(choice) ? (choice.finish_reason ?? choice.finishReason) : STOP_REASONS.has(name) && value;
+  return typeof reason === "string" && /^(?:length|max_tokens)$/i.test(reason);
 }
 
 function isUnclosed(markup: string, tail: string): boolean {
