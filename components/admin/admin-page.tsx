@@ -7,6 +7,7 @@ import { Empty } from "../ui/empty";
 import { PageHeader } from "../ui/page-header";
 import { Pane } from "../ui/pane";
 import { Agents } from "./agents";
+import { FailureModes } from "./failure-modes";
 import { Group } from "./group";
 import { People } from "./people";
 import { TwoPersonRule } from "./two-person-rule";
@@ -21,6 +22,7 @@ export function AdminPage(): ReactNode {
           <People />
           <Agents />
           <TwoPersonRule />
+          <FailureModes />
           <Group title="Model" about="It drafts patches and writes reports. The validator checks all that it says.">
             <p className="card px-3 py-2.5">
               {model ?? (

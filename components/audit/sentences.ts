@@ -46,8 +46,6 @@ const RESOLVED: Record<Resolution["action"], (call: string) => string> = {
   run_ended: (call) => `closed the escalation about ${call}, as the run ended`,
 };
 
-const GATED = { succeeded: "let it through", held: "held it", checking: "sent it on to be judged" };
-
 /** At a dead end, these actions are not about the call. */
 const RESOLVED_DEAD_END: Partial<typeof RESOLVED> = {
   approve: (call) => `approved a backtrack from ${call}`,
@@ -62,7 +60,6 @@ const OF_RUNS: { [Type in RunEventType]: (data: DataOf<Type>) => string } = {
   "run.succeeded": () => "finished the run",
   "run.aborted": () => "aborted the run",
   "run.imported": ({ calls }) => `imported a trace of ${count(calls, "call")}`,
-  "run.imported": ({ calls }) => `imported a trace of ${count(calls, "call")}`,
   "run.tools_changed": (data) => `now offers ${count(data.count, "tool")}`,
   "run.context_added": (data) => `shared ${count(data.count, "message")}`,
   "run.guided": () => "gave the agent guidance",
@@ -76,15 +73,6 @@ const OF_RUNS: { [Type in RunEventType]: (data: DataOf<Type>) => string } = {
   "attempt.failed": (data) =>
     `${data.lapsed ? `heard no more of ${callOf(data)}` : `reported that ${callOf(data)} failed`}${data.outcome_known ? "" : "; it may have taken effect"}`,
   "attempt.interrupted": (data) => `told the agent to stop ${callOf(data)}`,
-  "check.gated": (data) => `checked the output of ${callOf(data)}, and ${GATED[data.then]}`,
-  "check.reported": (data) => `checked the whole run; the verdict is “${data.overall_status.replace("_", " ")}”`,
-  "dead_end.met": ({ step_id }) => `met a dead end at “${step_id}”`,
-  "dead_end.decided": ({ step_id, target_step_id }) =>
-    target_step_id === null
-      ? `chose no step to go back to from “${step_id}”`
-      : `chose to go back from “${step_id}” to “${target_step_id}”`,
-  "dead_end.closed": ({ step_id }) => `closed the dead end at “${step_id}”`,
-  "dead_end.followed_up": ({ outcome }) => `noted that the way taken after a dead end ${outcome}`,
   "check.gated": (data) => {
     const output = `the result of ${callOf(data)}`;
     if (data.then === "held") return `held ${output}, which is in doubt`;
@@ -111,7 +99,6 @@ const OF_RUNS: { [Type in RunEventType]: (data: DataOf<Type>) => string } = {
     const target = step_id === null ? "the plan" : `the step “${step_id}”`;
     if (origin === "revision") return "revised its own plan";
     if (origin === "backtrack") return `drew up a backtrack from ${target}`;
-    if (origin === "backtrack") return "asked to back out of a dead end";
     return action ? `chose “${action.replace("_", " ")}” for ${target}` : `asked for a change to ${target}`;
   },
   "patch.questioned": () => "asked what was meant",

@@ -75,7 +75,6 @@ function Instruction({ patch: { instruction, clarifications, origin, action } }:
     action: `The action “${action?.replace("_", " ")}”, on an escalation`,
     revision: "The agent's own revision",
     backtrack: "A way out of a dead end",
-    backtrack: "A way back from a dead end",
   };
   return (
     <div className="space-y-1">

@@ -26,8 +26,6 @@ export function ApprovePatchDialog({ patch: latest, onDone, onClose }: PatchDial
     () => post<PatchView>(`/patches/${patch.id}/approve`, { digest: patch.digest, note: note || null }),
     onDone,
   );
-  const calls = patch.diff?.steps.filter(isGrave) ?? [];
-  const effects = patch.diff?.side_effects ?? [];
   return (
     <FormDialog
       title="Approve a high-risk patch"
@@ -37,6 +35,19 @@ export function ApprovePatchDialog({ patch: latest, onDone, onClose }: PatchDial
       onSubmit={() => approve.mutate()}
       onClose={onClose}
     >
+      <Stakes patch={patch} />
+      <Confirmation>I have read the changes, and I approve them</Confirmation>
+      <NoteField value={note} onChange={setNote} />
+    </FormDialog>
+  );
+}
+
+/** Why a patch is high risk, what it overturns, and the grave calls that follow from it. */
+export function Stakes({ patch }: { patch: PatchView }): ReactNode {
+  const calls = patch.diff?.steps.filter(isGrave) ?? [];
+  const effects = patch.diff?.side_effects ?? [];
+  return (
+    <>
       <p>
         <Text>{patch.review_rationale ?? ""}</Text>
       </p>
@@ -54,9 +65,7 @@ export function ApprovePatchDialog({ patch: latest, onDone, onClose }: PatchDial
           </ul>
         </Section>
       )}
-      <Confirmation>I have read the changes, and I approve them</Confirmation>
-      <NoteField value={note} onChange={setNote} />
-    </FormDialog>
+    </>
   );
 }
 

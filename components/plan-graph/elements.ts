@@ -42,7 +42,7 @@ export interface Drawing {
 }
 
 export function nodesOf({ steps, layout, direction, open, selectedId }: Drawing): StepNodeType[] {
-  return steps.map(({ definition, look, caption, weight }) => {
+  return steps.map(({ definition, look, caption, weight, note }) => {
     const { id, tool } = definition;
     const title = titleOf(definition, open);
     const chosen = id === selectedId;
@@ -51,10 +51,14 @@ export function nodesOf({ steps, layout, direction, open, selectedId }: Drawing)
       id,
       type: "step",
       position: layout.positions.get(id) ?? { x: 0, y: 0 },
-      data: { title, tool, look, caption, weight, chosen },
+      data: { title, tool, look, caption, weight, note, chosen },
       ariaRole: "button",
-      ariaLabel: `${clip(title, 100)}, ${caption}`,
-      domAttributes: { "aria-pressed": chosen, "aria-roledescription": "step", title: clip(title, 300) },
+      ariaLabel: `${clip(title, 100)}, ${caption}${note === undefined ? "" : `: ${clip(note, 200)}`}`,
+      domAttributes: {
+        "aria-pressed": chosen,
+        "aria-roledescription": "step",
+        title: clip(note === undefined ? title : `${title}: ${note}`, 300),
+      },
     };
   });
 }
@@ -66,16 +70,17 @@ export function edgesOf({ steps, links, layout, selectedId }: Drawing): LinkEdge
   const shown = large
     ? links.filter(({ from, to }) => from === selectedId || to === selectedId).slice(0, MOST_LINKS_OF_ONE_STEP)
     : links;
-  return shown.map(({ from, to, kind }, index) => {
+  return shown.map(({ from, to, kind, label }, index) => {
     const { style } = LINK_LOOK[kind];
-    const faded = [from, to].some((id) => ["faint", "struck"].includes(byId.get(id)?.weight ?? ""));
+    const faded =
+      label === undefined && [from, to].some((id) => ["faint", "struck"].includes(byId.get(id)?.weight ?? ""));
     return {
       id: JSON.stringify([from, to]),
       type: "link",
       source: from,
       target: to,
       data: { bends: layout.bends[index] ?? [] },
-      label: kind === "branch" ? clip(byId.get(to)?.definition.branch ?? "", 24) : undefined,
+      label: label ?? (kind === "branch" ? clip(byId.get(to)?.definition.branch ?? "", 24) : undefined),
       style: faded || large ? { ...style, opacity: 0.5 } : style,
       markerEnd: { type: MarkerType.ArrowClosed, color: style.stroke, width: 14, height: 14 },
     };

@@ -1,7 +1,11 @@
-import type { RunView } from "@/lib/contract/runs";
+import { CornerUpLeft } from "lucide-react";
+import type { RunView, StepView } from "@/lib/contract/runs";
 import type { StepDefinition, StepStatus } from "@/lib/core/plan/step";
-import { STEP_STATUS } from "../ui/looks";
+import { doubtOn } from "../check/doubt";
+import { DEAD_END, STEP_STATUS, VERDICT } from "../ui/looks";
 import type { Look } from "../ui/tone";
+import { branchMarks, spreadMarks } from "./link-marks";
+import type { Link } from "./links";
 
 /** A step with what the graph says about it: its state in a run, or its change in a diff. */
 export interface GraphStep {
@@ -11,11 +15,16 @@ export interface GraphStep {
   caption: string;
   /** `strong` draws the eye, `faint` is out of play, and `struck` is taken out. */
   weight: "strong" | "normal" | "faint" | "struck";
+  /** Why it is a dead end. */
+  note?: string;
+  /** What has happened along the links that lead to it. */
+  marks?: Link[];
 }
 
 const WEIGHT: Partial<Record<StepStatus, GraphStep["weight"]>> = {
   failed: "strong",
   held: "strong",
+  checking: "strong",
   awaiting_approval: "strong",
   running: "strong",
   dormant: "faint",
@@ -23,18 +32,41 @@ const WEIGHT: Partial<Record<StepStatus, GraphStep["weight"]>> = {
   abandoned: "struck",
 };
 
+const WENT_BACK: Look = { label: "Went back here", tone: "accent", icon: CornerUpLeft };
+
 export function graphStepsOf(run: RunView): GraphStep[] {
+  const marks = new Map(run.steps.map(({ id }) => [id, [] as Link[]]));
+  for (const mark of [...spreadMarks(run), ...branchMarks(run)]) marks.get(mark.to)?.push(mark);
+  const applied = run.backtracks.filter(({ status }) => status === "applied");
+  const deadEnds = new Map(run.backtracks.map((each) => [each.step_id, each]));
+  // An open run's calls keep their state when the agent backs out of them.
+  const givenUp = new Set(run.open ? applied.flatMap((each) => each.abandoned_step_ids) : []);
+  const targets = new Set(run.open ? applied.map((each) => each.backtrack_target_step_id) : []);
+
   return run.steps.map((step) => {
-    const look = STEP_STATUS[step.status];
-    const waits = step.status === "pending" && (step.on_hold ? "On hold" : step.attempts > 0 && "Will retry");
-    const tries = step.attempts > 1 && step.status !== "succeeded" ? ` ×${step.attempts}` : "";
-    return {
-      definition: step,
+    const drawn = { ...byState(step), definition: step, marks: marks.get(step.id) };
+    const as = (look: Look, weight: GraphStep["weight"]): GraphStep => ({
+      ...drawn,
       look,
-      caption: `${waits || look.label}${tries}`,
-      weight: WEIGHT[step.status] ?? "normal",
-    };
+      caption: look.label,
+      weight,
+    });
+    const left = givenUp.has(step.id) || step.status === "abandoned";
+    const deadEnd = deadEnds.get(step.id);
+    if (deadEnd && (left || deadEnd.status === "deciding" || deadEnd.status === "escalated"))
+      return { ...as(DEAD_END, left ? "struck" : "strong"), note: deadEnd.reason };
+    if (left) return as(STEP_STATUS.abandoned, "struck");
+    const doubt = step.status === "succeeded" && doubtOn(step);
+    if (doubt) return as(VERDICT[doubt.status], "strong");
+    return targets.has(step.id) ? as(WENT_BACK, "normal") : drawn;
   });
+}
+
+function byState(step: StepView): Pick<GraphStep, "look" | "caption" | "weight"> {
+  const look = STEP_STATUS[step.status];
+  const waits = step.status === "pending" && (step.on_hold ? "On hold" : step.attempts > 0 && "Will retry");
+  const tries = step.attempts > 1 && step.status !== "succeeded" ? ` ×${step.attempts}` : "";
+  return { look, caption: `${waits || look.label}${tries}`, weight: WEIGHT[step.status] ?? "normal" };
 }
 
 /** An open run's ids are generated, so its steps go by their tool. */

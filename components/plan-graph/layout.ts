@@ -7,6 +7,7 @@ const GAP = { across: 28, along: 44 };
 // Dagre's time grows steeply with size: past this, it would stall the page.
 const MOST_FOR_DAGRE = { steps: 150, links: 300 };
 
+export type Ends = Pick<Link, "from" | "to">;
 export type Direction = "down" | "right";
 export interface Point {
   x: number;
@@ -25,11 +26,11 @@ export function isLarge(steps: number, links: number): boolean {
 }
 
 /** Depends on the plan's shape alone, so that nothing moves when states change. */
-export function layOut(ids: string[], links: Link[], direction: Direction): Layout {
+export function layOut(ids: string[], links: Ends[], direction: Direction): Layout {
   return isLarge(ids.length, links.length) ? inBands(ids, links) : withDagre(ids, links, direction);
 }
 
-function withDagre(ids: string[], links: Link[], direction: Direction): Layout {
+function withDagre(ids: string[], links: Ends[], direction: Direction): Layout {
   // Dagre keys plain objects by name, and a step may be named `constructor`.
   const names = new Map(ids.map((id, index) => [id, `n${index}`]));
   const nameOf = (id: string): string => names.get(id) ?? "";
@@ -59,7 +60,7 @@ function withDagre(ids: string[], links: Link[], direction: Direction): Layout {
 }
 
 /** A band for each depth, wrapped into rows so that the whole is about as wide as it is tall. Takes linear time. */
-function inBands(ids: string[], links: Link[]): Layout {
+function inBands(ids: string[], links: Ends[]): Layout {
   const columns = Math.ceil(Math.sqrt(ids.length / 2));
   const positions = new Map<string, Point>();
   let top = 0;
@@ -76,7 +77,7 @@ function inBands(ids: string[], links: Link[]): Layout {
   return { positions, bends: [] };
 }
 
-function byDepth(ids: string[], links: Link[]): string[][] {
+function byDepth(ids: string[], links: Ends[]): string[][] {
   const unmet = new Map(ids.map((id) => [id, 0]));
   const followers = new Map(ids.map((id) => [id, [] as string[]]));
   for (const { from, to } of links) {

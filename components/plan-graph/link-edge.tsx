@@ -10,7 +10,13 @@ export const LINK_LOOK: Record<Link["kind"], { label: string; style: CSSProperti
   order: { label: "Runs after", style: { stroke: "var(--color-edge)", strokeWidth: 1.25, strokeDasharray: "4 4" } },
   branch: { label: "Branch", style: { stroke: "var(--color-warn)", strokeWidth: 1.5, strokeDasharray: "8 3 2 3" } },
   sequence: { label: "Called next", style: { stroke: "var(--color-edge)", strokeWidth: 1.25, strokeDasharray: "2 3" } },
+  spread: { label: "Carries a doubtful output", style: { stroke: "var(--color-bad)", strokeWidth: 2.5 } },
+  left: { label: "Branch left", style: { stroke: "var(--color-bad)", strokeWidth: 1.5, strokeDasharray: "8 3 2 3" } },
+  taken: { label: "Branch taken", style: { stroke: "var(--color-good)", strokeWidth: 2, strokeDasharray: "8 3 2 3" } },
 };
+
+// Over its own step, a branch's name is clear of its neighbours' names.
+const LABEL_RISE = 20;
 
 /** Curves in the gaps between rows of steps, and runs straight through the lane that the layout kept free in each. */
 export const LinkEdge = memo(function LinkEdge(props: EdgeProps<LinkEdgeType>): ReactNode {
@@ -38,9 +44,9 @@ export const LinkEdge = memo(function LinkEdge(props: EdgeProps<LinkEdgeType>): 
       markerEnd={props.markerEnd}
       interactionWidth={0}
       label={props.label}
-      labelX={(at.x + props.targetX) / 2}
-      labelY={(at.y + props.targetY) / 2}
-      labelStyle={{ fill: "var(--color-warn)", fontSize: 11 }}
+      labelX={down ? props.targetX : (at.x + props.targetX) / 2}
+      labelY={down ? props.targetY - LABEL_RISE : (at.y + props.targetY) / 2}
+      labelStyle={{ fill: props.style?.stroke, fontSize: 11 }}
       labelBgStyle={{ fill: "var(--color-canvas)" }}
     />
   );

@@ -4,8 +4,12 @@ import type { StepDefinition } from "@/lib/core/plan/step";
 export interface Link {
   from: string;
   to: string;
-  /** `data`: reads its output. `order`: only waits. `branch`: is chosen by it. `sequence`: was called after it. */
-  kind: "data" | "order" | "branch" | "sequence";
+  /**
+   * `data`: reads its output. `order`: only waits. `branch`: is chosen by it. `sequence`: was called after it.
+   * As the run goes on, `spread`: carries an output that is in doubt. `left` and `taken`: the two sides of a backtrack.
+   */
+  kind: "data" | "order" | "branch" | "sequence" | "spread" | "left" | "taken";
+  label?: string;
 }
 
 /** The steps whose outputs a value reads. */

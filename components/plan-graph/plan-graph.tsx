@@ -5,8 +5,9 @@ import { useMemo, type KeyboardEvent, type ReactNode } from "react";
 import { Button } from "../ui/button";
 import { edgesOf, nodesOf } from "./elements";
 import type { GraphStep } from "./graph-step";
-import { isLarge, layOut, type Direction } from "./layout";
+import { isLarge, layOut, type Direction, type Ends } from "./layout";
 import { LINK_LOOK, LinkEdge } from "./link-edge";
+import { withMarks } from "./link-marks";
 import { linksOf, type Link } from "./links";
 import { StepNode, type StepNodeType } from "./step-node";
 import { useFraming } from "./use-framing";
@@ -37,15 +38,18 @@ export function PlanGraph(props: PlanGraphProps): ReactNode {
 }
 
 function Canvas({ label, steps, open, direction = "down", inline, selectedId, onSelect }: PlanGraphProps): ReactNode {
-  // The shape passes through text, so that steps which differ only in state give the very same layout.
-  const shape = useMemo(() => {
+  const links = useMemo(() => {
     const definitions = steps.map((step) => step.definition);
-    return JSON.stringify([definitions.map((step) => step.id), linksOf(definitions, open)]);
+    const drawn = new Set(definitions.map(({ id }) => id));
+    const marks = steps.flatMap((step) => step.marks ?? []).filter(({ from }) => drawn.has(from));
+    return withMarks(linksOf(definitions, open), marks);
   }, [steps, open]);
-  const { links, layout } = useMemo(() => {
-    const [ids, links] = JSON.parse(shape) as [string[], Link[]];
-    return { links, layout: layOut(ids, links, direction) };
-  }, [shape, direction]);
+  // The shape passes through text, so that steps which differ only in state give the very same layout.
+  const shape = useMemo(
+    () => JSON.stringify([steps.map((step) => step.definition.id), links.map(({ from, to }) => ({ from, to }))]),
+    [steps, links],
+  );
+  const layout = useMemo(() => layOut(...(JSON.parse(shape) as [string[], Ends[]]), direction), [shape, direction]);
   const { nodes, edges } = useMemo(() => {
     const drawing = { steps, links, layout, direction, open, selectedId };
     return { nodes: nodesOf(drawing), edges: edgesOf(drawing) };
@@ -53,7 +57,8 @@ function Canvas({ label, steps, open, direction = "down", inline, selectedId, on
 
   const large = isLarge(steps.length, links.length);
   const marked = steps.filter((step) => step.weight === "strong" || step.look.tone === "bad");
-  const trouble = marked.find(({ look }) => look.tone === "bad" || look.tone === "warn") ?? marked[0];
+  const live = marked.filter(({ weight }) => weight === "strong");
+  const trouble = [...live, ...marked].find(({ look }) => look.tone === "bad" || look.tone === "warn") ?? marked[0];
   const { refocus, onMovedByHand } = useFraming(layout, trouble?.definition.id, selectedId);
   const flow = useReactFlow();
 

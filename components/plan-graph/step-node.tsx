@@ -7,12 +7,16 @@ import { Line } from "../values/text";
 import type { GraphStep } from "./graph-step";
 
 export type StepNodeType = Node<
-  Pick<GraphStep, "look" | "caption" | "weight"> & { title: string; tool: string | undefined; chosen: boolean },
+  Pick<GraphStep, "look" | "caption" | "weight" | "note"> & {
+    title: string;
+    tool: string | undefined;
+    chosen: boolean;
+  },
   "step"
 >;
 
 export const StepNode = memo(function StepNode(props: NodeProps<StepNodeType>): ReactNode {
-  const { look, caption, weight, title, tool, chosen } = props.data;
+  const { look, caption, weight, note, title, tool, chosen } = props.data;
   const outOfPlay = weight === "faint" || weight === "struck";
   const tinted = weight === "strong" || (weight === "struck" && look.tone !== "neutral");
   return (
@@ -40,7 +44,11 @@ export const StepNode = memo(function StepNode(props: NodeProps<StepNodeType>): 
         </span>
       </div>
       <div className="flex items-center justify-between gap-2 text-[0.6875rem]/4.5 text-muted">
-        {tool === undefined ? (
+        {note !== undefined ? (
+          <span className="truncate">
+            <Line>{note}</Line>
+          </span>
+        ) : tool === undefined ? (
           <span className="flex items-center gap-1">
             <GitFork className="size-3" /> Decision point
           </span>

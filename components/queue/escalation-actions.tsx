@@ -14,34 +14,41 @@ import { toast } from "../ui/toast";
 import { useArmed } from "../ui/use-armed";
 import { useKeys } from "../ui/use-keys";
 import { ActionDialog } from "./action-dialog";
-import { ACTIONS, needsDialog, OUTCOME } from "./actions";
+import { ACTIONS, lookOf, needsDialog, outcomeOf } from "./actions";
 
 interface EscalationActionsProps {
   escalation: EscalationView;
   /** False while a patch has the keys. */
   keys: boolean;
-  onDecided: () => void;
+  /** The backtrack that `approve` applies, once it is on screen. */
+  proposal?: PatchView;
+  onDecided?: () => void;
   /** The action became a patch that waits for a reviewer. */
   onProposed: (patch: PatchView) => void;
+  /** More buttons, which stand before the one that aborts. */
+  children?: ReactNode;
 }
 
-export function EscalationActions({ escalation, keys, onDecided, onProposed }: EscalationActionsProps): ReactNode {
+export function EscalationActions(props: EscalationActionsProps): ReactNode {
+  const { escalation, keys, proposal, onDecided, onProposed, children } = props;
   const { actor } = useMe();
   const [dialog, setDialog] = useState<Action | null>(null);
-  const armed = useArmed(`${escalation.id} ${escalation.digest} ${keys}`);
+  const armed = useArmed(`${escalation.id} ${escalation.digest} ${keys} ${proposal?.id}`);
   const resolve = useAction(
     (body: { action: Action; digest: string }) => post<ResolveAnswer>(`/escalations/${escalation.id}/resolve`, body),
     ({ patch }, { action }) => {
       setDialog(null);
       if (patch?.status === "proposed") return onProposed(patch);
-      toast(OUTCOME[action]);
-      onDecided();
+      toast(outcomeOf(action, escalation));
+      onDecided?.();
     },
   );
 
   const barred = escalation.needs_reviewer && !mayReview(actor) && escalation.allowed_actions.includes("approve");
+  const isDeadEnd = escalation.reason === "DEAD_END";
+  const mayApprove = !barred && (!isDeadEnd || proposal !== undefined);
   const offered = (Object.keys(ACTIONS) as Action[]).filter(
-    (action) => escalation.allowed_actions.includes(action) && !(barred && action === "approve"),
+    (action) => escalation.allowed_actions.includes(action) && (mayApprove || action !== "approve"),
   );
 
   function start(action: Action): void {
@@ -58,6 +65,26 @@ export function EscalationActions({ escalation, keys, onDecided, onProposed }: E
       : {},
   );
 
+  const leading = offered.find((action) => action === "approve" || action === "answer");
+  function buttonFor(action: Action): ReactNode {
+    const { label, icon, meaning, key } = lookOf(action, escalation);
+    return (
+      <Button
+        key={action}
+        variant={action === "abort" ? "ghost" : keys && action === leading ? "primary" : "plain"}
+        className={action === "abort" ? "md:ml-auto" : undefined}
+        icon={icon}
+        title={meaning}
+        shortcut={keys ? key : undefined}
+        busy={resolve.isPending && resolve.variables.action === action}
+        aria-disabled={!armed || resolve.isPending}
+        onClick={() => start(action)}
+      >
+        {label}
+      </Button>
+    );
+  }
+
   return (
     <div className="space-y-2.5">
       {dialog === null && <ErrorNotice error={resolve.error} />}
@@ -65,8 +92,8 @@ export function EscalationActions({ escalation, keys, onDecided, onProposed }: E
         <p className="flex gap-2">
           <Lock className="mt-0.5 text-warn" />
           <span>
-            <strong className="font-medium">Waiting for a reviewer.</strong> This call is high risk, so an operator
-            cannot approve it. It is in the{" "}
+            <strong className="font-medium">Waiting for a reviewer.</strong> This {isDeadEnd ? "backtrack" : "call"} is
+            high risk, so an operator cannot approve it. It is in the{" "}
             <Link className="link" href={withParams("/review", { escalation: escalation.id })}>
               review queue
             </Link>
@@ -75,28 +102,15 @@ export function EscalationActions({ escalation, keys, onDecided, onProposed }: E
         </p>
       )}
       <div className="flex flex-wrap gap-2">
-        {offered.map((action) => (
-          <Button
-            key={action}
-            variant={
-              action === "abort" ? "ghost" : keys && ["approve", "answer"].includes(action) ? "primary" : "plain"
-            }
-            className={action === "abort" ? "md:ml-auto" : undefined}
-            icon={ACTIONS[action].icon}
-            title={ACTIONS[action].meaning}
-            shortcut={keys ? ACTIONS[action].key : undefined}
-            busy={resolve.isPending && resolve.variables.action === action}
-            aria-disabled={!armed || resolve.isPending}
-            onClick={() => start(action)}
-          >
-            {ACTIONS[action].label}
-          </Button>
-        ))}
+        {offered.filter((action) => action !== "abort").map(buttonFor)}
+        {children}
+        {offered.includes("abort") && buttonFor("abort")}
       </div>
       {dialog && (
         <ActionDialog
           action={dialog}
           escalation={escalation}
+          proposal={proposal}
           request={resolve}
           onSubmit={resolve.mutate}
           onClose={() => setDialog(null)}

@@ -8,6 +8,9 @@ import type { Resolution } from "@/lib/core/escalation/escalation";
 import { useMe } from "../api/me";
 import { useAction, useLive, useRun } from "../api/queries";
 import { post, withParams } from "../api/request";
+import { Findings } from "../check/findings";
+import { RollBack } from "../check/roll-back";
+import { DeadEndReport } from "../dead-end/dead-end-report";
 import { isOpen } from "../patch/approval";
 import { LastRejection } from "../patch/last-rejection";
 import { OverrideBox } from "../patch/override-box";
@@ -27,7 +30,7 @@ import { useKeys } from "../ui/use-keys";
 import { CallCard } from "../values/call";
 import { Line, Text } from "../values/text";
 import { Value } from "../values/value";
-import { OUTCOME } from "./actions";
+import { outcomeOf } from "./actions";
 import { EscalationActions } from "./escalation-actions";
 import { escalationTitle } from "./items";
 import { PlanAround } from "./plan-around";
@@ -45,15 +48,20 @@ function Escalation({ escalation, onDecided }: { escalation: EscalationView; onD
   const [startedId, setStartedId] = useState<string | null>(null);
   const patchId = resolution ? null : (run?.override_id ?? escalation.patch_id ?? startedId);
   const fetched = useLive<PatchView>(patchId && `/patches/${patchId}`).data;
-  const patch = fetched && isOpen(fetched) ? fetched : undefined;
+  // A proposed backtrack is part of its escalation, and is approved through it.
+  const proposal = fetched?.origin === "backtrack" && fetched.status === "proposed" ? fetched : undefined;
+  const patch = fetched && isOpen(fetched) && !proposal ? fetched : undefined;
 
   const actions = (
     <EscalationActions
       escalation={escalation}
       keys={!patch}
       onDecided={onDecided}
+      proposal={proposal}
       onProposed={({ id }) => setStartedId(id)}
-    />
+    >
+      {run && !patch && <RollBack run={run} stepId={step_id} onPatch={({ id }) => setStartedId(id)} />}
+    </EscalationActions>
   );
   const controls = patch ? (
     <PatchControls
@@ -63,14 +71,15 @@ function Escalation({ escalation, onDecided }: { escalation: EscalationView; onD
   ) : (
     <>
       {actions}
-      <OverrideBox runId={run_id} stepId={step_id} onStarted={({ id }) => setStartedId(id)} />
+      {!run?.ended_at && <OverrideBox runId={run_id} stepId={step_id} onStarted={({ id }) => setStartedId(id)} />}
     </>
   );
+  const around = run && !patch && !proposal && <PlanAround run={run} stepId={step_id} />;
 
   return (
     <Pane label="Escalation" scrollKey={patch?.id} controls={decides && controls}>
       <Heading escalation={escalation} decides={decides} />
-      {resolution && <Resolved resolution={resolution} answer={escalation.answer} />}
+      {resolution && <Resolved resolution={resolution} escalation={escalation} />}
       {patch && (
         <div className="border-t pt-4">
           <PatchBody patch={patch} />
@@ -79,6 +88,14 @@ function Escalation({ escalation, onDecided }: { escalation: EscalationView; onD
       {patch && <h2 className="border-t pt-5 text-base font-semibold">What is stuck</h2>}
       {!patch && !resolution && <LastRejection runId={run_id} />}
       <ReportLead report={report} source={escalation.source} />
+      {run && report.steps && <Findings run={run} verdicts={report.steps} />}
+      {report.steps && around}
+      {run && escalation.reason === "DEAD_END" && <DeadEndReport run={run} report={report} />}
+      {proposal && (
+        <div className="border-y py-4">
+          <PatchBody patch={proposal} />
+        </div>
+      )}
       {call && (
         <Section title="The call">
           <CallCard call={call} />
@@ -91,12 +108,12 @@ function Escalation({ escalation, onDecided }: { escalation: EscalationView; onD
       )}
       <Facts
         facts={{
-          Errors: report.history.length > 0 && <Text>{report.error_summary}</Text>,
+          Errors: report.history.some(({ error }) => error) && <Text>{report.error_summary}</Text>,
           "So far": report.state_at_failure && <Text>{report.state_at_failure}</Text>,
           Constraints: run && run.constraints.length > 0 && <Text>{run.constraints.join("\n")}</Text>,
         }}
       />
-      {run && !patch && <PlanAround run={run} stepId={step_id} />}
+      {!report.steps && around}
       {patch && decides && <Section title="Or decide without the patch">{actions}</Section>}
     </Pane>
   );
@@ -153,7 +170,7 @@ function Heading({ escalation, decides }: { escalation: EscalationView; decides:
   );
 }
 
-function Resolved({ resolution, answer }: { resolution: Resolution; answer: EscalationView["answer"] }): ReactNode {
+function Resolved({ resolution, escalation }: { resolution: Resolution; escalation: EscalationView }): ReactNode {
   const { action, by, at, note, patch_id } = resolution;
   return (
     <Notice
@@ -162,11 +179,11 @@ function Resolved({ resolution, answer }: { resolution: Resolution; answer: Esca
       icon={CircleCheck}
       title={
         <>
-          {OUTCOME[action]} · {by.name}, <Ago at={at} />
+          {outcomeOf(action, escalation)} · {by.name}, <Ago at={at} />
         </>
       }
     >
-      {action === "answer" && <Value value={answer} />}
+      {action === "answer" && <Value value={escalation.answer} />}
       {note && (
         <p>
           <Text>{`“${note}”`}</Text>

@@ -57,12 +57,12 @@ export function useQueueItems(filters: QueueFilters = { q: "", reason: "", urgen
   return together(items, [escalations, patches]);
 }
 
-/** High-risk patches and gated steps, with those that this person may approve first. */
+/** High-risk patches, backtracks and gated steps, with those that this person may approve first. */
 export function useReviewItems(): Items {
   const me = useMe();
   const gates = useList<Page<EscalationView>>("/escalations", {
     status: OPEN_ESCALATIONS,
-    reason: "APPROVAL_REQUIRED",
+    reason: "APPROVAL_REQUIRED,DEAD_END",
     needs_reviewer: true,
     limit: PAGE,
   });
@@ -88,8 +88,10 @@ export function useReviewItems(): Items {
   return together(items, [gates, patches]);
 }
 
+/** A backtrack is left out, because its dead end stands for it. */
 function useOpenPatches(): List<Page<PatchSummary>> {
-  return useList("/patches", { status: OPEN_PATCHES, limit: PAGE });
+  const list = useList<Page<PatchSummary>>("/patches", { status: OPEN_PATCHES, limit: PAGE });
+  return { ...list, data: list.data?.filter(({ origin }) => origin !== "backtrack") };
 }
 
 function together(items: Item[] | undefined, lists: List<Page<unknown>>[]): Items {

@@ -1,3 +1,4 @@
+import clsx from "clsx";
 import { useRouter } from "next/navigation";
 import { useMemo, type ReactNode } from "react";
 import type { RunView } from "@/lib/contract/runs";
@@ -19,17 +20,19 @@ export function PlanAround({ run, stepId }: { run: RunView; stepId: string | nul
     return all.filter((step) => near.has(step.definition.id));
   }, [run, stepId]);
   if (steps.length === 0) return null;
+  // Branches and their names need the room of a tree.
+  const isTree = run.backtracks.length > 0 || steps.some(({ definition }) => definition.branches);
 
   return (
     <Section
       title={run.open ? "The calls so far" : "The plan around it"}
       aside={`${run.finished_step_count.toLocaleString("en")} of ${count(run.step_count, "step")} finished`}
     >
-      <div className="card h-56 overflow-hidden">
+      <div className={clsx("card overflow-hidden", isTree ? "h-96" : "h-56")}>
         <PlanGraph
           inline
           label="The plan around the step"
-          direction="right"
+          direction={isTree ? "down" : "right"}
           steps={steps}
           open={run.open}
           selectedId={stepId ?? steps.at(-1)?.definition.id}

@@ -1,8 +1,9 @@
-import { Ban, Bot, Pause, Play } from "lucide-react";
+import { Ban, Bot, Pause, Play, ScanSearch } from "lucide-react";
 import Link from "next/link";
 import { useState, type ReactNode } from "react";
 import type { RunView } from "@/lib/contract/runs";
 import { mayDecide } from "@/lib/core/actor";
+import type { CheckReport } from "@/lib/core/check/report";
 import { count } from "@/lib/core/text";
 import { useMe } from "../api/me";
 import { useAction } from "../api/queries";
@@ -12,9 +13,11 @@ import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
 import { NoteField } from "../ui/decision-fields";
 import { FormDialog } from "../ui/form-dialog";
-import { RUN_STATUS } from "../ui/looks";
+import { CHECK_STATUS, IMPORTED, RUN_STATUS } from "../ui/looks";
 import { ErrorNotice } from "../ui/notice";
 import { Ago } from "../ui/time";
+import { toast } from "../ui/toast";
+import { useUrlState } from "../ui/use-url-state";
 import { Line } from "../values/text";
 
 export function RunHeader({ run }: { run: RunView }): ReactNode {
@@ -22,6 +25,15 @@ export function RunHeader({ run }: { run: RunView }): ReactNode {
   const [aborting, setAborting] = useState(false);
   const paused = run.status === "paused";
   const toggle = useAction(() => post(`/runs/${run.id}/${paused ? "resume" : "pause"}`));
+  const [, setUrl] = useUrlState("step");
+  const check = useAction(
+    () => post<CheckReport>(`/runs/${run.id}/check`),
+    ({ overall_status }) => {
+      toast(`Run checked: ${CHECK_STATUS[overall_status].label.toLowerCase()}`);
+      // The result shows where no step is open.
+      setUrl({ step: "" });
+    },
+  );
   return (
     <header className="shrink-0 space-y-2 px-4 pt-3">
       <div className="flex flex-wrap items-start justify-between gap-2">
@@ -30,38 +42,55 @@ export function RunHeader({ run }: { run: RunView }): ReactNode {
             <Line>{run.goal}</Line>
           </h1>
           <div className="flex flex-wrap items-center gap-x-3 gap-y-1 text-xs text-muted">
-            <Badge look={RUN_STATUS[run.status]} />
+            <Badge look={run.imported ? IMPORTED : RUN_STATUS[run.status]} />
+            {run.check_status && <Badge look={CHECK_STATUS[run.check_status]} />}
             <span>
-              {run.finished_step_count.toLocaleString("en")} of {count(run.step_count, "step")} finished
+              {run.imported
+                ? count(run.step_count, "call")
+                : `${run.finished_step_count.toLocaleString("en")} of ${count(run.step_count, "step")} finished`}
             </span>
-            <span className="flex min-w-0 items-center gap-1">
-              <Bot className="size-3.5" />
-              <span className="truncate">
-                <Line>{run.agent.name}</Line>, last heard <Ago at={run.last_seen_at} />
+            {!run.imported && (
+              <span className="flex min-w-0 items-center gap-1">
+                <Bot className="size-3.5" />
+                <span className="truncate">
+                  <Line>{run.agent.name}</Line>, last heard <Ago at={run.last_seen_at} />
+                </span>
               </span>
-            </span>
+            )}
             <Link className="link" href={withParams("/history", { run_id: run.id })}>
               History of this run
             </Link>
           </div>
         </div>
-        {mayDecide(actor) && run.ended_at === null && (
+        {mayDecide(actor) && (
           <div className="flex gap-2">
             <Button
-              icon={paused ? Play : Pause}
-              variant={paused ? "primary" : "plain"}
-              busy={toggle.isPending}
-              onClick={() => toggle.mutate()}
+              icon={ScanSearch}
+              title="Look for silent failures in every output"
+              busy={check.isPending}
+              onClick={() => check.mutate()}
             >
-              {paused ? "Resume" : "Pause"}
+              Check run
             </Button>
-            <Button icon={Ban} onClick={() => setAborting(true)}>
-              Abort run
-            </Button>
+            {run.ended_at === null && (
+              <>
+                <Button
+                  icon={paused ? Play : Pause}
+                  variant={paused ? "primary" : "plain"}
+                  busy={toggle.isPending}
+                  onClick={() => toggle.mutate()}
+                >
+                  {paused ? "Resume" : "Pause"}
+                </Button>
+                <Button icon={Ban} onClick={() => setAborting(true)}>
+                  Abort run
+                </Button>
+              </>
+            )}
           </div>
         )}
       </div>
-      <ErrorNotice error={toggle.error} />
+      <ErrorNotice error={toggle.error ?? check.error} />
       {aborting && <AbortDialog runId={run.id} onClose={() => setAborting(false)} />}
     </header>
   );

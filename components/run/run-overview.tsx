@@ -6,6 +6,8 @@ import type { PatchSummary } from "@/lib/contract/patches";
 import type { RunView } from "@/lib/contract/runs";
 import { useLive } from "../api/queries";
 import { withParams } from "../api/request";
+import { LastCheck } from "../check/last-check";
+import { RunBacktracks } from "../dead-end/backtracks";
 import { LastRejection } from "../patch/last-rejection";
 import { patchTitle } from "../patch/patch-body";
 import { escalationTitle } from "../queue/items";
@@ -34,15 +36,21 @@ export function RunOverview({ run }: { run: RunView }): ReactNode {
           look: { ...URGENCY[each.urgency], label: REASON[each.reason] },
         }))}
       />
+      <LastCheck run={run} />
+      <RunBacktracks run={run} />
       <Section title="Details">
         <Facts
           facts={{
             Goal: <Text>{run.goal}</Text>,
-            Kind: run.open ? "Open: each call becomes a step" : `Planned, version ${run.plan_version}`,
+            Kind: run.imported
+              ? "Imported from a trace"
+              : run.open
+                ? "Open: each call becomes a step"
+                : `Planned, version ${run.plan_version}`,
             "Risk level": <Badge look={RISK[run.risk_level]} />,
             Labels: labels.length > 0 && <Text>{labels.join("\n")}</Text>,
-            Started: <Time at={run.created_at} />,
-            Ended: run.ended_at && <Time at={run.ended_at} />,
+            [run.imported ? "Imported" : "Started"]: <Time at={run.created_at} />,
+            Ended: run.ended_at && !run.imported && <Time at={run.ended_at} />,
             "Part of": run.parent_run_id && (
               <Link className="link" href={`/runs/${encodeURIComponent(run.parent_run_id)}`}>
                 Its parent run

@@ -5,14 +5,17 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import type { Page } from "@/lib/contract/common";
 import type { RunSummary } from "@/lib/contract/runs";
+import { mayDecide } from "@/lib/core/actor";
 import { count } from "@/lib/core/text";
+import { useMe } from "../api/me";
 import { useList } from "../api/queries";
+import { TraceImport } from "../import/trace-import";
 import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
 import { Empty } from "../ui/empty";
 import { labelsOf, SearchBox, Select } from "../ui/fields";
 import { Loading, LoadMore } from "../ui/loading";
-import { RISK, RUN_STATUS } from "../ui/looks";
+import { CHECK_STATUS, IMPORTED, RISK, RUN_STATUS } from "../ui/looks";
 import { PageHeader } from "../ui/page-header";
 import { Ago } from "../ui/time";
 import { useHover } from "../ui/use-hover";
@@ -25,6 +28,8 @@ export function RunsPage(): ReactNode {
   const [filters, setFilters] = useUrlState("q", "status", "risk");
   const [hovered, hover] = useHover();
   const runs = useList<Page<RunSummary>>("/runs", filters, hovered);
+  const filtered = Object.values(filters).some(Boolean);
+  const { actor } = useMe();
   useRowKeys();
   return (
     <>
@@ -46,6 +51,7 @@ export function RunsPage(): ReactNode {
         </div>
       </PageHeader>
       <div className="relative flex flex-1 flex-col overflow-y-auto">
+        {mayDecide(actor) && <TraceImport roomy={runs.data?.length === 0 && !filtered} />}
         {!runs.data && <Loading query={runs} />}
         <ul aria-label="Runs" {...hover}>
           {runs.data?.map((run) => (
@@ -54,7 +60,7 @@ export function RunsPage(): ReactNode {
         </ul>
         <LoadMore list={runs} />
         {runs.data?.length === 0 &&
-          (Object.values(filters).some(Boolean) ? (
+          (filtered ? (
             <Empty icon={SearchX} title="No run matches these filters">
               <Button onClick={() => setFilters({ q: "", status: "", risk: "" })}>Clear filters</Button>
             </Empty>
@@ -80,12 +86,17 @@ function RunRow({ run }: { run: RunSummary }): ReactNode {
         className="grid grid-cols-[auto_minmax(0,1fr)_auto] items-center gap-x-3 gap-y-1 px-4 py-2.5 -outline-offset-2 hover:bg-canvas lg:grid-cols-[6.5rem_minmax(0,1fr)_9rem_8rem_5rem]"
       >
         <span className="flex">
-          <Badge look={RUN_STATUS[run.status]} />
+          <Badge look={run.imported ? IMPORTED : RUN_STATUS[run.status]} />
         </span>
         <span className="flex items-baseline gap-x-2.5 max-lg:order-first max-lg:col-span-3 max-lg:flex-wrap">
           <span className="truncate font-medium">
             <Line>{run.goal}</Line>
           </span>
+          {run.check_status && (
+            <span className="flex shrink-0 self-center">
+              <Badge look={CHECK_STATUS[run.check_status]} />
+            </span>
+          )}
           <span className="shrink-0 text-xs text-warn">{needs.filter(Boolean).join(", ")}</span>
         </span>
         <span className="truncate text-muted">

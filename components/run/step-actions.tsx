@@ -1,5 +1,6 @@
 import { ArrowUpDown, Pencil, Plus, RotateCcw, X } from "lucide-react";
 import { useState, type ReactNode } from "react";
+import { RollBack } from "../check/roll-back";
 import { Button } from "../ui/button";
 import { useKeys } from "../ui/use-keys";
 import {
@@ -40,6 +41,7 @@ export function StepActions({ run, step, onPatch }: Omit<StepDialogProps, "onClo
           {action.label}
         </Button>
       ))}
+      <RollBack run={run} stepId={step.id} onPatch={onPatch} />
       {chosen && <chosen.Dialog run={run} step={step} onPatch={onPatch} onClose={() => setChosen(null)} />}
     </div>
   );

@@ -13,7 +13,17 @@ import { Field, SearchBox } from "../ui/fields";
 import { FormDialog } from "../ui/form-dialog";
 import { Batched } from "../ui/section";
 import { Line } from "../values/text";
-import { editArguments, insert, readersOf, redo, reject, reorder } from "./step-operations";
+import {
+  editArguments,
+  insert,
+  readersOf,
+  redo,
+  reject,
+  reorder,
+  rollBack,
+  takeBranch,
+  undoArguments,
+} from "./step-operations";
 import { useArgumentsForm } from "./use-arguments-form";
 
 export interface StepDialogProps {
@@ -93,6 +103,53 @@ export function RedoDialog(props: StepDialogProps): ReactNode {
       verb="Redo"
       description="The step runs again, and so does what follows it."
       operations={() => redo(props.step)}
+    />
+  );
+}
+
+export function RollBackDialog(props: StepDialogProps): ReactNode {
+  const [{ run, step }] = useState(props);
+  const undoer = run.tools.find(({ name }) => name === step.tool)?.compensate_with;
+  const tool = run.tools.find(({ name }) => name === undoer);
+  const [undoes, setUndoes] = useState(tool !== undefined);
+  const form = useArgumentsForm(tool?.input_schema, tool ? undoArguments(tool, step) : {});
+  function operations(): Operation[] | null {
+    if (!undoes) return rollBack(props.run, props.step);
+    const args = form.read();
+    return args && rollBack(props.run, props.step, { tool: undoer, args });
+  }
+  return (
+    <Proposal
+      {...props}
+      verb="Roll back"
+      description="Its output is dropped, and it runs again with all that was built on it."
+      operations={operations}
+    >
+      {tool ? (
+        <label className="card flex cursor-pointer gap-2.5 bg-canvas p-3 font-medium">
+          <input
+            type="checkbox"
+            className="mt-0.5 size-4 shrink-0"
+            checked={undoes}
+            onChange={(event) => setUndoes(event.target.checked)}
+          />
+          <Line>{`First undo what it did, with ${tool.name}`}</Line>
+        </label>
+      ) : (
+        <p className="text-muted">Its tool names no other that undoes it, so any effect that it had stands.</p>
+      )}
+      {undoes && form.fields}
+    </Proposal>
+  );
+}
+
+export function TakeBranchDialog({ branch, ...props }: StepDialogProps & { branch: string }): ReactNode {
+  return (
+    <Proposal
+      {...props}
+      verb={`Take “${clip(branch, 60)}” at`}
+      description="The live branch is abandoned, and this one runs in its place."
+      operations={() => takeBranch(props.step, branch)}
     />
   );
 }

@@ -1,7 +1,8 @@
 import type { RunView, StepView } from "@/lib/contract/runs";
-import type { JsonObject } from "@/lib/core/json";
+import { isJsonObject, type JsonObject } from "@/lib/core/json";
 import type { Operation } from "@/lib/core/patch/operation";
 import type { StepDefinition } from "@/lib/core/plan/step";
+import type { Tool } from "@/lib/core/plan/tool";
 import { sourcesIn } from "../plan-graph/links";
 
 function on(step: StepView): { target_step_id: string; rollback?: true } {
@@ -23,6 +24,23 @@ export function reject(run: RunView, step: StepView): Operation[] {
 
 export function redo(step: StepView): Operation[] {
   return [{ operation: "RETRY", ...on(step) }];
+}
+
+/** Redoes a step, after a call that undoes what it did if one is given. */
+export function rollBack(run: RunView, step: StepView, undo?: Pick<StepDefinition, "tool" | "args">): Operation[] {
+  const before = undo ? insert(run, step, "before", { ...undo, title: `Undo “${step.title ?? step.id}”` }) : [];
+  return [...before, { operation: "RETRY", target_step_id: step.id, rollback: true }];
+}
+
+/** A first guess at the arguments of the tool that undoes a step: what the step returned or took, by the same names. */
+export function undoArguments({ input_schema }: Tool, { args, output }: StepView): JsonObject {
+  const wanted = isJsonObject(input_schema?.properties) ? input_schema.properties : {};
+  const known = Object.entries({ ...args, ...(isJsonObject(output) && output) });
+  return Object.fromEntries(known.filter(([name]) => Object.hasOwn(wanted, name)));
+}
+
+export function takeBranch(step: StepView, branch: string): Operation[] {
+  return [{ operation: "SWITCH_BRANCH", target_step_id: step.id, branch }];
 }
 
 /** The server takes a step as it was read, and drops its state. */

@@ -1,11 +1,17 @@
-import { Inbox, X } from "lucide-react";
+import { Eye, Inbox, X } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import type { PatchView } from "@/lib/contract/patches";
 import type { RunView, StepDetail, StepView } from "@/lib/contract/runs";
+import { isFinding } from "@/lib/core/check/report";
 import { listOf } from "@/lib/core/text";
 import { useLive } from "../api/queries";
 import { withParams } from "../api/request";
+import { Criteria, criteriaOf } from "../check/criteria";
+import { Finding } from "../check/finding";
+import { HeldActions } from "../check/held-actions";
+import { Backtracks } from "../dead-end/backtracks";
+import { Branches } from "../dead-end/branches";
 import { titleOf } from "../plan-graph/graph-step";
 import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
@@ -30,7 +36,9 @@ interface StepPanelProps {
 
 export function StepPanel({ run, step, changeable, onPatch, onClose }: StepPanelProps): ReactNode {
   const detail = useLive<StepDetail>(`/runs/${run.id}/steps/${encodeURIComponent(step.id)}`);
-  const criteria = step.success_criteria ?? run.tools.find(({ name }) => name === step.tool)?.success_criteria;
+  const criteria = criteriaOf(run, step);
+  const finding = step.verdict && isFinding(step.verdict) ? step.verdict : null;
+  const backtracks = run.backtracks.filter(({ step_id }) => step_id === step.id);
   return (
     <>
       <div className="flex items-start justify-between gap-2">
@@ -61,7 +69,18 @@ export function StepPanel({ run, step, changeable, onPatch, onClose }: StepPanel
           }
         />
       )}
+      {step.status === "checking" && (
+        <Notice role="status" tone="accent" icon={Eye} title="The model is judging its output. Later steps wait." />
+      )}
+      {finding && <Finding run={run} verdict={finding} />}
+      {changeable && step.status === "held" && step.escalation_id && run.override_id === null && (
+        <Section title="Decide on the output">
+          <HeldActions id={step.escalation_id} onPatch={onPatch} />
+        </Section>
+      )}
       {changeable && <StepActions run={run} step={step} onPatch={onPatch} />}
+      {step.branches && <Branches run={run} step={step} changeable={changeable} onPatch={onPatch} />}
+      {backtracks.length > 0 && <Backtracks run={run} backtracks={backtracks} />}
       {!detail.data && <Loading query={detail} />}
       {detail.data?.call && (
         <Section title="The call">
@@ -73,7 +92,7 @@ export function StepPanel({ run, step, changeable, onPatch, onClose }: StepPanel
           <Attempts attempts={detail.data.history} />
         </Section>
       )}
-      {(step.status === "succeeded" || step.output !== null) && (
+      {!finding && (step.status === "succeeded" || step.output !== null) && (
         <Section title="Output">
           <Block label="The step's output" value={step.output} />
         </Section>
@@ -81,13 +100,12 @@ export function StepPanel({ run, step, changeable, onPatch, onClose }: StepPanel
       <Facts
         facts={{
           "Runs after": step.depends_on.length > 0 && <Text>{listOf(step.depends_on, 20)}</Text>,
-          Branches: step.branches && <Text>{listOf(step.branches, 20)}</Text>,
-          "Branch taken": step.live_branch && <Text>{step.live_branch}</Text>,
+          Error: step.attempts === 0 && step.error && <Text>{step.error.message}</Text>,
           "In branch": step.branch && <Text>{step.branch}</Text>,
           Approval: step.requires_approval && "Required before it runs",
           "On hold": step.on_hold && "A patch holds it back",
           "Next attempt": step.retry_at && <Time at={step.retry_at} />,
-          Criteria: criteria && <Text>{`${criteria} (not judged)`}</Text>,
+          Criteria: criteria && !finding && <Criteria text={criteria} verdict={step.verdict} />,
         }}
       />
     </>

@@ -21,6 +21,7 @@ import {
   Hand,
   History,
   Lock,
+  OctagonX,
   Pencil,
   RotateCcw,
   Shield,
@@ -34,6 +35,7 @@ import {
 } from "lucide-react";
 import type { CheckReport, VerdictStatus } from "@/lib/core/check/report";
 import type { Reason, Urgency } from "@/lib/core/escalation/escalation";
+import type { Source } from "@/lib/core/model-try";
 import type { PatchStatus, StepChange } from "@/lib/core/patch/patch";
 import type { StepStatus } from "@/lib/core/plan/step";
 import type { Effect, Risk } from "@/lib/core/plan/tool";
@@ -63,6 +65,10 @@ export const RUN_STATUS: Record<RunStatus, Look> = {
 
 export const IMPORTED: Look = { label: "Imported", tone: "neutral", icon: FileUp };
 
+export const DEAD_END: Look = { label: "Dead end", tone: "bad", icon: OctagonX };
+
+export const DECIDED_BY: Record<Source, string> = { rules: "rules", model: "the model", person: "a person" };
+
 export const VERDICT: Record<VerdictStatus, Look> = {
   success: { label: "Sound", tone: "good", icon: CircleCheck },
   failure: { label: "Failed silently", tone: "bad", icon: TriangleAlert },
@@ -71,6 +77,7 @@ export const VERDICT: Record<VerdictStatus, Look> = {
   skipped: { label: "Not checked", tone: "neutral", icon: SkipForward },
 };
 
+/** The worst first. */
 export const CHECK_STATUS: Record<CheckReport["overall_status"], Look> = {
   failure: { label: "Failure", tone: "bad", icon: TriangleAlert },
   partial_failure: { label: "Partial failure", tone: "bad", icon: TriangleAlert },
