@@ -1,14 +1,19 @@
 import { isDeepStrictEqual } from "node:util";
 import { Attempt } from "./attempt";
-import { anyOf, isRefusal } from "./connection";
+import { anyOf, isRefusal, LONG_POLL_S } from "./connection";
+import { RunAbortedError } from "./errors";
 import { decode, encode } from "./json";
-import { type Ending, toOutcome } from "./outcome";
-import { Run } from "./run";
-import type { Call, CallOptions, CallOutcome, Json, RunState, ToolFunctions } from "./types";
-import type { CallAnswer, Task } from "./wire";
+import { type Ending, guidanceInWords, toOutcome } from "./outcome";
+import { digest, Run } from "./run";
+import type { Backtrack, Call, CallOptions, CallOutcome, DeadEndOutcome, Json, RunState, ToolFunctions } from "./types";
+import type { CallAnswer, Escalation, Task } from "./wire";
 
 /** A run with no plan: each call of a tool-calling loop becomes a step. */
 export class OpenRun extends Run {
+  /** The step of the latest call with each id. The two differ when an id is used again for another call. */
+  readonly #stepIds = new Map<string, string>();
+  #deadEnds = 0;
+
   /**
    * Makes one tool call under supervision, and waits for any person that it needs. What a model could act on (a tool's
    * error, a rejection, bad arguments) is an outcome. It throws when the run has ended or the agent is stopped.
@@ -20,6 +25,7 @@ export class OpenRun extends Run {
     for (;;) {
       stop.throwIfAborted();
       const answer = await this.#submit(call, waiting, stop);
+      if (answer.step_id !== null) this.#stepIds.set(call.call_id, answer.step_id);
       let ending: Ending | undefined;
       if (answer.action === "wait") {
         if (!waiting) onWait?.();
@@ -27,8 +33,8 @@ export class OpenRun extends Run {
         edited = editOf(call, answer.task);
         ending = await this.#perform(answer.task, { ...this.functions, ...functions }, stop);
       } else if (answer.action === "result") {
-        const { error, output = null } = answer;
-        ending = error ? { status: "failed", error } : { status: "succeeded", output };
+        const { error, output = null, warning } = answer;
+        ending = error ? { status: "failed", error } : { status: "succeeded", output, ...(warning && { warning }) };
       } else {
         await this.throwIfAborted();
         ending = { status: "rejected", reason: answer.reason };
@@ -36,6 +42,33 @@ export class OpenRun extends Run {
       if (ending) return toOutcome(ending, edited, this.takeNewGuidance(answer.guidance));
       waiting = answer.action === "wait";
     }
+  }
+
+  /** Says that no action is left after a call, and waits until the model or a person has decided how to go on. */
+  async deadEnd(callId: string, reason: string): Promise<DeadEndOutcome> {
+    const report = { step_id: this.#stepIds.get(callId) ?? callId, reason };
+    // A restarted agent that gets here again joins its earlier report. One that is stuck a second time makes a new one.
+    const key = digest([this.id, this.#deadEnds++, report]);
+    let backtrack = await this.send<Backtrack>("POST", "dead-end", report, key);
+    while (backtrack.status === "deciding" || backtrack.status === "escalated") {
+      const path = `/backtracks/${backtrack.id}?wait_s=${LONG_POLL_S}`;
+      backtrack = await this.connection.request<Backtrack>("GET", path, { cancel: this.stop });
+    }
+    const run = await this.read();
+    if (run.status === "aborted") throw new RunAbortedError(run);
+    const guidance = this.takeNewGuidance(run.guidance);
+    const paragraphs = [...guidance.map(guidanceInWords), ...(await this.#closingWords(backtrack))];
+    return { backtrack, guidance, text: paragraphs.join("\n\n") || "There is no new guidance." };
+  }
+
+  /** What a person said in closing a dead end, which does not come as guidance. */
+  async #closingWords({ status, escalation_id: id }: Backtrack): Promise<string[]> {
+    if (status !== "closed" || id === null) return [];
+    const { resolution } = await this.connection.request<Escalation>("GET", `/escalations/${id}`, { stop: this.stop });
+    return [
+      ...(resolution?.action === "reject" ? ["A person declined to give a way on."] : []),
+      ...(resolution?.note ? [`Their note: ${resolution.note}`] : []),
+    ];
   }
 
   /** Ends the run. Finishing a finished run changes nothing, so that a resumed agent can end as it always does. */
@@ -54,18 +87,19 @@ export class OpenRun extends Run {
     } catch (error) {
       if (!isRefusal(error, 413, 422)) throw error;
       const message = error.faults.map((fault) => fault.message).join("; ") || error.message;
-      return { action: "result", error: { message, kind: "invalid", code: error.code }, guidance: [] };
+      return { action: "result", step_id: null, error: { message, kind: "invalid", code: error.code }, guidance: [] };
     }
   }
 
-  /** Undefined when the attempt did not settle the call: a person was called, or stepped in meanwhile. */
+  /** Undefined when the attempt did not settle the call: its output is being checked, or a person has a say. */
   async #perform(task: Task, functions: ToolFunctions, stop: AbortSignal): Promise<Ending | undefined> {
     const attempt = new Attempt(this.connection, task, stop);
     const { result, receipt } = await attempt.perform(functions);
     if (!receipt || receipt.escalation_id !== null) return undefined;
     // Through JSON, so that the caller sees the same value now as when the call is repeated after a restart.
     if (result.ok && receipt.step_status === "succeeded") {
-      return { status: "succeeded", output: decode<Json>(encode(result.output)) };
+      const { warning } = receipt;
+      return { status: "succeeded", output: decode<Json>(encode(result.output)), ...(warning && { warning }) };
     }
     if (result.ok || attempt.interrupted || receipt.step_status !== "failed") return undefined;
     stop.throwIfAborted();

@@ -2,7 +2,9 @@ import { encode } from "./json";
 import type { CallOutcome, Failure, Guidance, Json } from "./types";
 
 export type Ending =
-  { status: "succeeded"; output: Json } | { status: "failed"; error: Failure } | { status: "rejected"; reason: string };
+  | { status: "succeeded"; output: Json; warning?: string }
+  | { status: "failed"; error: Failure }
+  | { status: "rejected"; reason: string };
 
 export function toOutcome(ending: Ending, edited: CallOutcome["edited"], guidance: Guidance[]): CallOutcome {
   // A rejection's reason already quotes the note that came with it.
@@ -10,9 +12,14 @@ export function toOutcome(ending: Ending, edited: CallOutcome["edited"], guidanc
   const paragraphs = [
     ...(edited ? [`A person changed this call. What ran in its place: ${edited.tool} ${encode(edited.args)}`] : []),
     inWords(ending),
-    ...untold.map(({ step_id, text }) => `Your supervisor says${step_id ? `, about ${step_id}` : ""}: ${text}`),
+    ...(ending.status === "succeeded" && ending.warning ? [ending.warning] : []),
+    ...untold.map(guidanceInWords),
   ];
   return { ...ending, ...(edited && { edited }), guidance, text: paragraphs.join("\n\n") };
+}
+
+export function guidanceInWords({ step_id, text }: Guidance): string {
+  return `Your supervisor says${step_id ? `, about ${step_id}` : ""}: ${text}`;
 }
 
 function inWords(ending: Ending): string {

@@ -64,7 +64,12 @@ describe("a planned run", () => {
 
   it("takes each next task with the result of the last", async () => {
     const proxy = await startProxy(server().url);
-    const steps = [0, 1, 2, 3].map((n) => ({ id: `s${n}`, tool: "read", depends_on: n ? [`s${n - 1}`] : [] }));
+    const steps = [0, 1, 2, 3].map((n) => ({
+      id: `s${n}`,
+      tool: "read",
+      args: { n },
+      depends_on: n ? [`s${n - 1}`] : [],
+    }));
     const run = await clientOf(server(), { url: proxy.url }).planRun(plan(...steps), { read: echo });
     await run.execute({ concurrency: 1 });
     const routes = proxy.requests.map(({ route }) => route);
@@ -75,7 +80,7 @@ describe("a planned run", () => {
     const released = gate();
     const run = await clientOf(server()).planRun(
       plan({ id: "slow", tool: "read" }, { id: "gated", tool: "write", requires_approval: true }),
-      { read: () => released.passed, write: released.open },
+      { read: () => released.passed.then(() => "at last"), write: released.open },
     );
     const finished = run.execute({ concurrency: 2 });
     await resolve(server(), await escalationOf(server(), run.id), "approve");

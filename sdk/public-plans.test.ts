@@ -45,7 +45,7 @@ if (files.length === 0) {
 
       const work: ToolFunction = (args, { stepId }) => {
         calls.push(stepId);
-        return { ...args, ...fields.get(stepId) };
+        return { ...args, reference: `ref-${calls.length}`, ...fields.get(stepId) };
       };
       const failOnTarget: ToolFunction = (args, context) => {
         if (context.stepId !== target.id) return work(args, context);

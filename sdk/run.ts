@@ -3,7 +3,7 @@ import { anyOf, type Connection, isRefusal, LONG_POLL_S } from "./connection";
 import { RunAbortedError } from "./errors";
 import { encode } from "./json";
 import type { Guidance, Operation, Question, QuestionOutcome, RunState, Tool, ToolFunctions } from "./types";
-import type { Escalation } from "./wire";
+import type { Escalation, Told } from "./wire";
 
 /** What an agent can do in any run, planned or open. */
 export abstract class Run {
@@ -92,10 +92,11 @@ export abstract class Run {
   }
 
   /** Every answer holds all guidance so far. This returns the part that has not been returned before. */
-  protected takeNewGuidance(all: Guidance[]): Guidance[] {
+  protected takeNewGuidance(all: Told[]): Guidance[] {
     const fresh = all.filter(({ seq }) => seq > this.#lastGuidance);
     this.#lastGuidance = fresh.at(-1)?.seq ?? this.#lastGuidance;
-    return fresh;
+    // A warning belongs to the outcome of its own call, which may not be the next one to end.
+    return fresh.filter(({ warning }) => !warning);
   }
 
   protected async throwIfAborted(): Promise<void> {
@@ -104,6 +105,6 @@ export abstract class Run {
   }
 }
 
-function digest(value: unknown): string {
+export function digest(value: unknown): string {
   return createHash("sha256").update(encode(value)).digest("hex");
 }

@@ -28,13 +28,17 @@ export interface Step {
   args?: object;
   depends_on?: readonly string[];
   requires_approval?: boolean;
+  /** A JSON Schema for the output. It has the last word on what it covers, such as whether a list may be empty. */
   expect?: object;
+  /** What a good output is, in words, for the model to judge. */
   success_criteria?: string;
   max_attempts?: number;
   backoff_ms?: number;
   /** How long an attempt may go without a heartbeat. */
   lease_s?: number;
+  /** Makes the step a decision point, which needs no tool. The first branch is tried first. */
   branches?: readonly string[];
+  /** The branch that the step belongs to. */
   branch?: string;
 }
 
@@ -118,6 +122,37 @@ export interface StepState extends Step {
   attempts: number;
   output: Json;
   error: Failure | null;
+  /** The branch that a decision point takes, and those that it has left behind. */
+  live_branch: string | null;
+  tried_branches: string[];
+}
+
+/** A dead end, and the way out of it. The fields of the way out are null until one is found. */
+export interface Backtrack {
+  id: string;
+  /** `closed`: the dead end was dealt with in some other way than by this backtrack. */
+  status: "deciding" | "applied" | "escalated" | "closed";
+  step_id: string;
+  trigger: "failure" | "agent";
+  reason: string;
+  source: "model" | "rules" | "person";
+  dead_end_branch_id: string | null;
+  backtrack_target_step_id: string | null;
+  alternative_branch_id: string | null;
+  next_action: { tool_name: string | null; arguments: JsonObject; rationale: string } | null;
+  lessons_from_dead_end: string | null;
+  require_human_approval: boolean;
+  /** How the alternative ended, once it has. */
+  outcome: "succeeded" | "failed" | null;
+  escalation_id: string | null;
+}
+
+export interface DeadEndOutcome {
+  /** The way on, for a model to read. */
+  text: string;
+  /** What the agent has been told since the last outcome. */
+  guidance: Guidance[];
+  backtrack: Backtrack;
 }
 
 export interface RunState {
@@ -128,6 +163,7 @@ export interface RunState {
   plan_version: number;
   steps: StepState[];
   guidance: Guidance[];
+  backtracks: Backtrack[];
   /** The output of each step that has succeeded, by step id. */
   outputs: Record<string, Json>;
   /** What an open run was finished with. */
@@ -142,14 +178,21 @@ export interface Call extends Pick<Step, "title" | "requires_approval" | "lease_
 }
 
 export type CallOutcome = {
-  /** The whole outcome, edits and guidance included, as the tool's result for a model to read. */
+  /** The whole outcome, with any edit, warning and guidance, as the tool's result for a model to read. */
   text: string;
   /** What ran in place of the call, if a person changed it. */
   edited?: { tool: string; args: JsonObject };
   /** What the agent has been told since the last outcome. */
   guidance: Guidance[];
 } & (
-  { status: "succeeded"; output: Json } | { status: "failed"; error: Failure } | { status: "rejected"; reason: string }
+  | {
+      status: "succeeded";
+      output: Json;
+      /** Why the output may be of no use, if the check found something. */
+      warning?: string;
+    }
+  | { status: "failed"; error: Failure }
+  | { status: "rejected"; reason: string }
 );
 
 export interface Question {
