@@ -7,8 +7,6 @@ import { listOf } from "../text";
 import { BUILT_IN_MODES, RESERVED_MODES } from "./built-in-modes";
 import { recommendedActionSchema } from "./report";
 
-export { BUILT_IN_MODES };
-
 const matchSchema = z
   .strictObject({
     path: z

@@ -58,7 +58,7 @@ class LenientReader {
   read(): Embedded | undefined {
     // Pydantic prints a model as `a=1 b=2`, with nothing around it.
     const bare = /^\w{1,60}=/.test(this.text);
-    if (bare) this.begin(Object.create(null) as JsonObject, "");
+    if (bare) this.begin({}, "");
     while (this.skipSpace()) {
       if (this.root !== undefined && this.open.length === 0) return undefined;
       if (!this.step() || this.open.length > DEEPEST) return undefined;
@@ -82,7 +82,7 @@ class LenientReader {
       this.open.pop();
     } else if (char === "{" || char === "[" || char === "(") {
       this.at++;
-      if (char === "{") this.begin(Object.create(null) as JsonObject, "}");
+      if (char === "{") this.begin({}, "}");
       else this.begin([], char === "[" ? "]" : ")");
     } else if (char === ":" && top?.key !== undefined) this.at++;
     else if (char === '"' || char === "'") this.add(this.string(char));
@@ -93,7 +93,7 @@ class LenientReader {
   private word(top: Open | undefined): boolean {
     const name = top && top.closer !== "}" && top.closer !== "]" ? this.take(NAME_AND_EQUALS)?.[1] : undefined;
     if (top && name !== undefined) top.key = name;
-    else if (this.take(CALL)) this.begin(Object.create(null) as JsonObject, ")");
+    else if (this.take(CALL)) this.begin({}, ")");
     else {
       const word = this.take(WORD)?.[0];
       if (word === undefined) return false;
@@ -125,7 +125,7 @@ class LenientReader {
     else if (top.closer === "}" && top.key === undefined) top.key = typeof value === "object" ? "" : String(value);
     else {
       if (Array.isArray(top.container)) top.container.push(value);
-      else top.container[top.key ?? this.members] = value;
+      else if (top.key !== "__proto__") top.container[top.key ?? this.members] = value;
       top.key = undefined;
       this.members++;
     }

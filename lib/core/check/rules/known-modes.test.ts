@@ -156,11 +156,13 @@ const FAULTY: Record<string, Call[]> = {
 };
 
 const SOUND: Call[] = [
-  ...[null, {}, "", [], { ok: true }, 0, false, "OK", { result: null }].map((output): Call => ["write act", output]),
-  ...[0, false, "0", { count: 0 }, { exists: false }, { balance: 0, holds: [] }, { ok: true }].map((output): Call => [
-    "read get",
+  ...Array.of<Json>(null, {}, "", [], { ok: true }, 0, false, "OK", { result: null }).map((output): Call => [
+    "write act",
     output,
   ]),
+  ...Array.of<Json>(0, false, "0", { count: 0 }, { exists: false }, { balance: 0, holds: [] }, { ok: true }).map(
+    (output): Call => ["read get", output],
+  ),
   ["read get", { data: { total: 4 }, error: null, errors: [] }],
   ["read get", { errcode: 0, errmsg: "ok", value: 3 }],
   ["read get", { error: { code: 0, message: "Done" }, result: 1 }],
