@@ -1,4 +1,5 @@
 import { SYSTEM } from "../../core/actor";
+import type { Tx } from "../database/database";
 import { LockedRun } from "../runs/locked-run";
 import type { Services } from "../services";
 
@@ -14,7 +15,7 @@ export async function lapseLeases(services: Services, startedAt: Date): Promise<
     [new Date(), startedAt],
   );
   for (const { run_id, id } of lapsed) {
-    await database.transaction(async (tx) => {
+    await onItsOwn(services, run_id, async (tx) => {
       const locked = await LockedRun.open(tx, { ...services, actor: SYSTEM }, run_id, { attempts: [id] });
       const stillLapsed = await tx.query(
         "SELECT id FROM attempt WHERE run_id = $1 AND id = $2 AND lease_expires_at < $3::timestamptz FOR UPDATE",
@@ -34,9 +35,14 @@ export async function noticeSilentAgents(services: Services): Promise<void> {
     [cutoff],
   );
   for (const { id } of silent) {
-    await services.database.transaction(async (tx) => {
+    await onItsOwn(services, id, async (tx) => {
       const locked = await LockedRun.open(tx, { ...services, actor: SYSTEM }, id);
       await locked.execute({ type: "notice_silence", cutoff });
     });
   }
+}
+
+/** A run that cannot be changed comes first in every sweep, and must not keep the others waiting. */
+async function onItsOwn({ database, log }: Services, runId: string, work: (tx: Tx) => Promise<void>): Promise<void> {
+  await database.transaction(work).catch((error: unknown) => log.warn(`Could not sweep ${runId}: ${String(error)}`));
 }
