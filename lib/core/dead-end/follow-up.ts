@@ -32,7 +32,7 @@ function isOvertaken({ run, before }: Decision, { status, step_id, escalation_id
   if (status === "escalated") return run.escalations.get(escalation_id ?? "")?.status === "resolved";
   const step = run.steps.get(step_id);
   if (run.head.open || step === before.steps.get(step_id)) return false;
-  return step?.status !== "failed" && step?.status !== "held";
+  return (step?.status !== "failed" && step?.status !== "held") || step.escalation_id !== null;
 }
 
 function outcomeOfBranch(run: Run, recovery: Recovery, ending: string | undefined): Recovery["outcome"] {

@@ -14,9 +14,11 @@ export function needForPerson(run: Run, { decided, patch }: PlannedRoute): strin
   ]);
   const undoesPerson =
     (!patch.declared && vetoed_tools.includes(decided.next_action?.tool_name ?? "")) ||
-    diff.steps.some(
-      ({ step_id, change }) => change === "changed" && !decided.dead_end_detected && run.steps.get(step_id)?.by_person,
-    );
+    diff.steps.some(({ step_id, change, status_before, status_after }) => {
+      const rewritten = change === "changed" && !decided.dead_end_detected;
+      const broughtBack = status_before === "skipped" && status_after === "pending";
+      return (rewritten || broughtBack) && run.steps.get(step_id)?.by_person;
+    });
   const isHeld = run.head.held || diff.steps.some(({ step_id }) => run.steps.get(step_id)?.holds.length);
   const spent = backtracks.filter(({ status }) => status === "applied").length >= max_backtracks;
   return [

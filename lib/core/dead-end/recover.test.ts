@@ -295,3 +295,63 @@ test("on random trees, backtracking never revisits a dead branch, passes its bud
   fc.assert(property, { seed: 1, numRuns: 1200, endOnFailure: true });
   expect(backtracks).toBeGreaterThan(100);
 });
+
+describe("a backtrack past the join", () => {
+  const joined = (more = {}) => {
+    const run = new TestRun({
+      steps: [
+        { id: "source", branches: ["api", "web"] },
+        { id: "call", tool: "look", branch: "api" },
+        { id: "scrape", tool: "look", branch: "web" },
+        { id: "write", tool: "save", depends_on: ["call", "scrape"] },
+      ],
+      ...more,
+    });
+    run.finish();
+    return run;
+  };
+
+  test.each(["low", "high"])("leaves a write that was cut short with a person, in a %s-risk run", (risk_level) => {
+    const run = joined({ risk_level });
+    const [task] = run.next();
+    run.deadEnd("write");
+    if (risk_level === "high") run.resolve(run.open[0], "approve", {}, reviewer);
+    run.fail(task, { kind: "timeout" });
+    run.finish();
+    expect([run.next(), run.status]).toEqual([[], "waiting"]);
+    expect(run.open).toMatchObject([{ reason: "OUTCOME_UNKNOWN", step_id: "write" }]);
+  });
+});
+
+test("a backtrack that went stale can be approved on its escalation, once it is refreshed", () => {
+  const run = research({ risk_level: "high" });
+  run.fail(run.next()[0], GONE);
+  const tools = run.run.catalog.present.map((tool) => ({ ...tool, description: "New" }));
+  run.give(agent, { type: "change_tools", tools });
+  run.give(operator, { type: "refresh", patchId: run.recovery.patch_id });
+  run.resolve(run.open[0], "approve", {}, reviewer);
+  expect(run.next().map((task) => task.step_id)).toEqual(["call_v1"]);
+});
+
+test("a backtrack does not by itself bring back a step that a person skipped", () => {
+  const run = new TestRun({
+    steps: [
+      { id: "source", tool: "save", branches: ["api", "web"] },
+      { id: "call", tool: "look", branch: "api" },
+      { id: "scrape", tool: "look", branch: "web" },
+    ],
+  });
+  run.approve(run.propose([{ operation: "SKIP", target_step_id: "source" }]));
+  run.fail(run.next()[0], GONE);
+  expect(run.next().map((task) => task.step_id)).toEqual(["scrape"]);
+});
+
+test("a late output that is held ends the recovery, so that the step has one escalation", () => {
+  const run = new TestRun({ steps: STEPS.map((step) => ({ ...step, max_attempts: 1 })) });
+  run.finish();
+  const [task] = run.next();
+  run.hasModel = true;
+  run.lapse(task);
+  run.succeed(task, { success: false, error_code: "SQL_ERROR" });
+  expect([run.recovery.status, run.open.map(({ reason }) => reason)]).toEqual(["closed", ["PARTIAL_FAILURE"]]);
+});

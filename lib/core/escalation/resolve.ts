@@ -37,7 +37,7 @@ export function resolveEscalation(decision: Decision, id: string, choice: Choice
   if (action === "abort") {
     close();
     abortRun(decision, note);
-  } else if (action === "approve" && escalation.patch_id !== null) {
+  } else if (action === "approve" && escalation.reason === "DEAD_END" && escalation.patch_id !== null) {
     approvePatch(decision, escalation.patch_id, { digest: escalation.digest, note, policy });
   } else if (action === "approve") {
     approveStep(decision, escalation, policy);

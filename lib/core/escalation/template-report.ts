@@ -31,7 +31,7 @@ export function adviseOnFailure(reason: FailureReason, history: readonly Attempt
   }
   if (reason === "OUTCOME_UNKNOWN") {
     return {
-      blocking_issue: `${tool} may or may not have taken effect: ${quoted}`,
+      blocking_issue: `${tool} may or may not have taken effect${quoted ? `: ${quoted}` : "."}`,
       recommended_human_action: `Look in the system behind ${tool}. If the call took effect, provide its output; if not, retry.`,
     };
   }

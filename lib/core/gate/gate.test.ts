@@ -158,3 +158,14 @@ describe("a check afterwards", () => {
     expect(run.run.brief.last_check!.cascading_failures).toMatchObject([{ root_step_id: "1", affected_steps: ["2"] }]);
   });
 });
+
+test("findings that a person accepted are not brought up again by the next check", () => {
+  const run = pipeline();
+  run.finish({ rows: 1 });
+  const report = checkRun(checkedRun(run.run), run.policy.checks);
+  const doubt = { ...report, steps: [{ ...report.steps[0], status: "unknown" }, ...report.steps.slice(1)] };
+  run.give(operator, { type: "record_check", report: doubt });
+  run.resolve(run.open[0], "accept");
+  run.give(operator, { type: "record_check", report: doubt });
+  expect(run.open).toEqual([]);
+});

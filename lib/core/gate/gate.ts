@@ -1,15 +1,15 @@
-import { reportFromVerdicts } from "../check/check-run";
 import { checkStep, needsReview } from "../check/check-step";
-import { isFinding, type CheckReport, type StepVerdict } from "../check/report";
+import { isFinding, type StepVerdict } from "../check/report";
 import { escalateHeldOutput } from "../escalation/open-held-output";
 import type { Json } from "../json";
 import type { Decision } from "../run/decision";
 import { find, get } from "../run/lookup";
 import { isStuck } from "../run/retry-rule";
-import type { Run, Step } from "../run/state";
+import type { Step } from "../run/state";
 import { talliesOf } from "../run/tallies";
-import { clip, count } from "../text";
-import { checkedRun, checkedStep } from "./checked-run";
+import { clip } from "../text";
+import { checkedStep } from "./checked-run";
+import { reportOnHeld } from "./held-report";
 
 /** The rules' verdict on an output that has just come in. Null if there is nothing to say, as for most outputs. */
 export function verdictOn(
@@ -36,7 +36,7 @@ export function gate(decision: Decision, stepId: string, verdict: StepVerdict, m
     : needsReview(verdict, subject, run.brief.risk_level);
   const waitsForModel = mayAskModel && !warns && verdict.success_criteria === "not_judged";
   const then = holds ? "held" : waitsForModel ? "checking" : "succeeded";
-  const report = holds ? reportOn(run, verdict) : undefined;
+  const report = holds ? reportOnHeld(run, verdict) : undefined;
 
   const { status, failure_mode, source } = verdict;
   const { version: policy_version } = decision.circumstances.policy;
@@ -79,25 +79,4 @@ export function warningOf({ step_name, degradation_details: details }: StepVerdi
     "..",
     ".",
   );
-}
-
-/** The report on one step, with the steps that would read its output. */
-function reportOn(run: Run, verdict: StepVerdict): CheckReport {
-  const whole = checkedRun(run);
-  const verdicts = whole.steps.map(({ id, name, skipped }): StepVerdict => {
-    if (id === verdict.step_id) return verdict;
-    return {
-      ...verdict,
-      step_id: id,
-      step_name: name,
-      status: skipped ? "skipped" : "success",
-      success_criteria: "none",
-      source: "rules",
-    };
-  });
-  const report = reportFromVerdicts(whole, verdicts);
-  const steps = report.steps.filter(({ step_id }) => step_id === verdict.step_id);
-  const waiting = steps[0]?.downstream_impact.length ?? 0;
-  const summary = `The output of ${verdict.step_name} is held${waiting > 0 ? `, before ${count(waiting, "later step")} can use it` : ""}.`;
-  return { ...report, steps, summary, requires_human_review: true };
 }

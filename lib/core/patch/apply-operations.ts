@@ -164,14 +164,25 @@ export function onlyChangesBranches(
   return sameJson({ ...before, branches: [] }, { ...after, branches: [] });
 }
 
+/** Deleting the one step between a thousand and a thousand more links each of those with each of these. */
+const MOST_INHERITED = 1_000_000;
+
 /** A step that only waited for a deleted one waits for what that one waited for. */
-function inheritDependencies(run: Run, { definitions, deleted }: Outline): void {
+function inheritDependencies(run: Run, { definitions, deleted, faults }: Outline): void {
   const inherited = new Map<string, string[]>();
-  const bridged = (ids: readonly string[]): string[] => [...new Set(ids.flatMap((id) => inherited.get(id) ?? id))];
+  let links = 0;
+  const bridged = (ids: readonly string[]): string[] => {
+    for (const id of ids) links += inherited.get(id)?.length ?? 0;
+    return links > MOST_INHERITED ? [] : [...new Set(ids.flatMap((id) => inherited.get(id) ?? id))];
+  };
   const graph = new Map([...deleted].map((id) => [id, run.steps.get(id)?.dependencies ?? []]));
   for (const id of sortSteps(graph).order) inherited.set(id, bridged(graph.get(id) ?? []));
   for (const [id, definition] of definitions) {
     if (!definition.depends_on.some((needed) => deleted.has(needed))) continue;
     definitions.set(id, { ...definition, depends_on: bridged(definition.depends_on) });
+  }
+  if (links > MOST_INHERITED) {
+    const message = `The deleted steps would pass on more than ${MOST_INHERITED.toLocaleString("en")} dependencies. SKIP them instead`;
+    faults.push({ code: "too_many_dependencies", path: "/operations", message });
   }
 }

@@ -5,7 +5,7 @@ import { riskOfEffect, riskRank, type Effect } from "../plan/tool";
 import type { StepEdit } from "../run/events";
 import { get } from "../run/lookup";
 import { resolveArgs } from "../run/resolve-args";
-import { hasOutput, isOffBranch, toolNamed, type Run, type Step } from "../run/state";
+import { hasOutput, isFinished, isOffBranch, toolNamed, type Run, type Step } from "../run/state";
 import { onlyChangesBranches, type Intent, type Outline } from "./apply-operations";
 import type { StepChange } from "./patch";
 
@@ -86,8 +86,9 @@ function statusAfter(
   if (intent?.state === "output") return "succeeded";
   if (!step || isOffBranch(step.status)) return "pending";
   if (intent) {
-    const keepsItsWork = step.status === "succeeded" && onlyChangesBranches(step.definition, definition, intent);
-    return keepsItsWork ? "succeeded" : "pending";
+    return isFinished(step.status) && onlyChangesBranches(step.definition, definition, intent)
+      ? step.status
+      : "pending";
   }
   // Following a changed step neither overturns a person's skip, nor repeats a call that may have taken effect.
   if (step.status === "skipped" || step.superseded?.then === "skipped") return "skipped";

@@ -276,3 +276,31 @@ describe("an agent's revision", () => {
     expect(run.revise(operations(run)).status).toBe("proposed");
   });
 });
+
+test("a reviewer can still approve a call while a skip of it waits for review, which withdraws the skip", () => {
+  const run = new TestRun({ steps: [{ id: "refund", tool: "pay", requires_approval: true }] });
+  const skip = run.resolve(run.open[0], "skip");
+  run.resolve(run.open[0], "approve", {}, reviewer);
+  expect([run.patch(skip!).status, run.next().length]).toEqual(["rejected", 1]);
+});
+
+describe("an agent that turns another step of the same tool into the call", () => {
+  const twins = (more) =>
+    new TestRun({
+      steps: [
+        { id: "large", tool: "save", args: { amount: 1000 }, ...more },
+        { id: "small", tool: "save", args: { amount: 1 } },
+      ],
+    });
+  const raise = (run) => run.revise([modify(run, "small", { args: { amount: 1000 } })]);
+
+  test("that waits for approval needs a person", () => {
+    expect(raise(twins({ requires_approval: true })).status).toBe("proposed");
+  });
+
+  test("that a person dropped needs a person", () => {
+    const run = twins({});
+    run.approve(run.propose([on("DELETE", "large")]));
+    expect(raise(run).status).toBe("proposed");
+  });
+});

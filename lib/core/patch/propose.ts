@@ -1,6 +1,7 @@
 import { SYSTEM, type Actor } from "../actor";
 import { closeEscalation } from "../escalation/close";
 import type { Resolution } from "../escalation/escalation";
+import { escalateFailure } from "../escalation/open";
 import { openFindings } from "../gate/check-afterwards";
 import type { Source } from "../model-try";
 import { tooManySteps } from "../plan/validate";
@@ -83,7 +84,7 @@ export function apply(decision: Decision, patchId: string, valid: ValidPatch): v
   });
   const interrupted = before.filter(({ change }) => change.running === "interrupted").map(({ step }) => step);
   const overtaken = before.flatMap(({ step, change }) =>
-    change.status_after === "failed" ? [] : (step.escalation_id ?? []),
+    change.status_after === "failed" && step.escalation_id !== patch.escalation_id ? [] : (step.escalation_id ?? []),
   );
 
   const data = { ...aboutPatch(patchId, valid), plan_version: run.head.plan_version + 1 };
@@ -99,6 +100,12 @@ export function apply(decision: Decision, patchId: string, valid: ValidPatch): v
       ? { action: patch.action ?? "approve", by: patch.action ? author : decision.actor }
       : { action: "patched", by: patch.decision?.by ?? SYSTEM };
     closeEscalation(decision, escalation, { ...closing, patchId, note: own ? patch.notes : null });
+  }
+  // A patch leaves a step failed only where its outcome is unknown, which a person must still settle.
+  for (const { step_id, status_after } of assessment.diff.steps) {
+    if (status_after !== "failed") continue;
+    const { escalation_id, attempt_ids } = get(run, "steps", step_id);
+    if (escalation_id === null) escalateFailure(decision, step_id, "OUTCOME_UNKNOWN", attempt_ids.slice(-1));
   }
 }
 

@@ -5,7 +5,7 @@ import type { Run } from "../run/state";
 import type { Operation } from "./operation";
 import type { Assessment } from "./patch";
 import { apply, openPatch, propose, validOrRefused } from "./propose";
-import { approvalsRemoved } from "./risk";
+import { approvalsRemoved, makesAnotherCall } from "./risk";
 
 /** An agent's own change to steps not yet run. It waits for a person only where it would get round one. */
 export function revisePlan(decision: Decision, operations: Operation[], maxSteps: number): void {
@@ -54,9 +54,9 @@ function alreadyRun(run: Run, diff: Assessment["diff"]): Fault[] {
 /** The goal and the constraints are taken to be a person's, whoever sent them. */
 function undoesDecision(run: Run, diff: Assessment["diff"]): boolean {
   const vetoed = new Set<string | undefined>(run.brief.vetoed_tools);
-  const overrules = diff.steps.some(({ step_id, change, before, after }) => {
-    if (change !== "affected" && run.steps.get(step_id)?.by_person) return true;
-    return after !== null && after.tool !== before?.tool && vetoed.has(after.tool);
+  const overrules = diff.steps.some((change) => {
+    if (change.change !== "affected" && run.steps.get(change.step_id)?.by_person) return true;
+    return makesAnotherCall(change) && vetoed.has(change.after?.tool);
   });
   return overrules || diff.goal !== null || diff.constraints !== null;
 }

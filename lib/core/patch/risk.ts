@@ -1,3 +1,4 @@
+import { sameJson } from "../json";
 import { riskOfEffect, riskRank, type Effect, type Risk } from "../plan/tool";
 import { isGated } from "../run/prepare-call";
 import { allSteps } from "../run/lookup";
@@ -58,8 +59,12 @@ export function approvalsRemoved(run: Run, changes: readonly StepChange[], byAge
     .filter((change) => {
       if (isDropped(change)) return byAgent && wasGated(change);
       if (!change.after || change.after === change.before || isGated(run, change.after)) return false;
-      const isNewCall = change.change === "added" || change.after.tool !== change.before?.tool;
-      return wasGated(change) || (isNewCall && guardedTools.has(change.after.tool));
+
+      return wasGated(change) || (makesAnotherCall(change) && guardedTools.has(change.after.tool));
     })
     .map((change) => change.step_id);
+}
+
+export function makesAnotherCall({ before, after }: StepChange): boolean {
+  return after !== null && (after.tool !== before?.tool || !sameJson(after.args, before?.args));
 }

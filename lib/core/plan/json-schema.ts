@@ -97,7 +97,7 @@ export function mismatches(schema: JsonObject, value: Json, unknownAt: readonly 
 }
 
 /** "/a/b" gives "", "/a" and "/a/b". */
-function placesAbove(pointer: string): string[] {
+export function placesAbove(pointer: string): string[] {
   return pointer.split("/").map((_, index, tokens) => tokens.slice(0, index + 1).join("/"));
 }
 

@@ -21,8 +21,10 @@ interface Move {
   subject: TestRun;
 }
 
+const RUNS_FOR_A_RARE_CASE = 1200;
+
 /** Plays random histories, and fails unless `check` says at least 20 times that it had something to look at. */
-function forEveryMove(check: (move: Move) => unknown, atEnd: (subject: TestRun) => unknown = () => false) {
+function forEveryMove(check: (move: Move) => unknown, atEnd: (subject: TestRun) => unknown = () => false, runs = 300) {
   let relevant = 0;
   const property = fc.property(histories(60), ({ plan, moves }) => {
     const subject = new TestRun(randomPlan(new Dice(plan)));
@@ -44,7 +46,7 @@ function forEveryMove(check: (move: Move) => unknown, atEnd: (subject: TestRun) 
   fc.assert(property, {
     endOnFailure: true,
     seed: Number(process.env.PROPERTY_SEED ?? 1),
-    numRuns: Number(process.env.PROPERTY_RUNS ?? 300),
+    numRuns: Number(process.env.PROPERTY_RUNS ?? runs),
   });
   expect(relevant).toBeGreaterThan(20);
 }
@@ -222,22 +224,26 @@ describe("whatever happens to a run", () => {
   });
 
   test("a side effect that happened, or may have, is repeated only after a person approved a patch that says so", () => {
-    forEveryMove((move) => {
-      return startedIn(move).filter(({ data }) => {
-        const earlier = move.after.attempts.get(move.after.steps.get(data.step_id)!.attempt_ids.at(-2)!);
-        if (!earlier || toolNamed(move.after, earlier.tool).idempotent) return false;
-        if (["rate_limit", "invalid"].includes(earlier.error?.kind ?? "")) return false;
-        const since = move.subject.events.slice(Number(earlier.id.split("_").at(-1)));
-        const approved = since.flatMap((event) =>
-          event.type === "patch.approved" && event.actor.type === "user"
-            ? [move.after.patches.get(event.data.patch_id)!]
-            : [],
-        );
-        const warnings = approved.flatMap((patch) => patch.assessment!.diff.side_effects);
-        expect(warnings.map((warning) => warning.step_id)).toContain(data.step_id);
-        return true;
-      }).length;
-    });
+    forEveryMove(
+      (move) => {
+        return startedIn(move).filter(({ data }) => {
+          const earlier = move.after.attempts.get(move.after.steps.get(data.step_id)!.attempt_ids.at(-2)!);
+          if (!earlier || toolNamed(move.after, earlier.tool).idempotent) return false;
+          if (["rate_limit", "invalid"].includes(earlier.error?.kind ?? "")) return false;
+          const since = move.subject.events.slice(Number(earlier.id.split("_").at(-1)));
+          const approved = since.flatMap((event) =>
+            event.type === "patch.approved" && event.actor.type === "user"
+              ? [move.after.patches.get(event.data.patch_id)!]
+              : [],
+          );
+          const warnings = approved.flatMap((patch) => patch.assessment!.diff.side_effects);
+          expect(warnings.map((warning) => warning.step_id)).toContain(data.step_id);
+          return true;
+        }).length;
+      },
+      undefined,
+      RUNS_FOR_A_RARE_CASE,
+    );
   });
 
   test("a run that waits has an open item, and an ended one has none but the findings of a later check", () => {
@@ -248,6 +254,28 @@ describe("whatever happens to a run", () => {
       if (after.head.ended) expect(items).toBe(findings.length);
       return subject.status === "waiting";
     });
+  });
+
+  test("every action on offer is taken, unless it approves a patch that has gone stale", () => {
+    forEveryMove(
+      () => false,
+      ({ run, open, now, policy }) => {
+        for (const { id, allowed_actions, digest, patch_id, reason } of open) {
+          const isStale = reason === "DEAD_END" && run.patches.get(patch_id!)?.status === "stale";
+          for (const action of allowed_actions.filter((offered) => offered !== "approve" || !isStale)) {
+            const choice = { action, digest, note: null, output: { value: 1 }, answer: 1 };
+            const events = decide(
+              run,
+              { type: "resolve", escalationId: id, choice, policy, actor: otherReviewer },
+              now,
+            );
+            const { status, patch_id: proposal } = evolve(run, events).escalations.get(id)!;
+            expect(status === "resolved" || proposal !== patch_id, `${action} on ${reason}`).toBe(true);
+          }
+        }
+        return open.length > 0;
+      },
+    );
   });
 
   test("a healthy agent and the actions on offer bring it to its end", () => {
@@ -274,6 +302,7 @@ function moveAlong(subject: TestRun) {
   const deciding = subject.run.brief.backtracks.find(({ status }) => status === "deciding");
   const checking = [...subject.run.steps.values()].find(({ status }) => status === "checking");
   const [escalation] = subject.open;
+  subject.wait(60_000);
   if (patch) subject.give(reviewer, { type: "reject", patchId: patch.id, note: "No" });
   else if (deciding)
     subject.give(reviewer, {

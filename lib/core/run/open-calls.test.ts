@@ -1,5 +1,6 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { agent, faultCodes, operator, TestRun } from "../../../test/support/run-kit";
+import { name } from "../fields";
 
 const openRun = () => new TestRun({ open: true });
 const GATED = { requires_approval: true };
@@ -108,4 +109,35 @@ test("finishing closes the run's items, and an abort answers every call", () => 
   const aborted = openRun();
   aborted.give(operator, { type: "abort", note: null });
   expect(aborted.call("1", "look")).toMatchObject({ action: "rejected", reason: "A person aborted the run." });
+});
+
+describe("two calls with the same tool and arguments", () => {
+  test("the one that failed earlier is not repeated while the other's outcome is unknown", () => {
+    const run = openRun();
+    run.fail(run.call("1", "pay").task, { kind: "rate_limit" });
+    run.fail(run.call("2", "pay").task, { kind: "timeout" });
+    expect(run.call("1", "pay")).toMatchObject({ action: "wait", step_id: "2" });
+  });
+
+  test("a third waits for the unknown outcome of the earlier one", () => {
+    const run = openRun();
+    const [first, second] = [run.call("1", "pay"), run.call("2", "pay")];
+    run.fail(second.task, { kind: "rate_limit" });
+    run.fail(first.task, { kind: "timeout" });
+    expect(run.call("3", "pay")).toMatchObject({ action: "wait", step_id: "1" });
+  });
+
+  test("a third is refused once a person has rejected the earlier one", () => {
+    const run = openRun();
+    for (const id of ["1", "2"]) run.call(id, "save", {}, GATED);
+    run.resolve(run.open[0], "reject");
+    expect([run.call("3", "save", {}, GATED).action, run.open.length]).toEqual(["rejected", 1]);
+  });
+});
+
+test("a reused call id of the greatest length still gives a step id that a person can name", () => {
+  const run = openRun();
+  const id = "x".repeat(500);
+  run.call(id, "look", { page: 1 });
+  expect(name.safeParse(run.call(id, "look", { page: 2 }).step_id).success).toBe(true);
 });

@@ -3,6 +3,7 @@ import { warningOf } from "../gate/gate";
 import type { StepDefinition } from "../plan/step";
 import { stepFaults, tooManySteps } from "../plan/validate";
 import { invalid, Refusal } from "../refusal";
+import { clip } from "../text";
 import type { Decision } from "./decision";
 import type { CallAnswer, Task } from "./directive";
 import { startAttempt } from "./hand-out";
@@ -26,32 +27,39 @@ export function makeCall(decision: Decision, request: CallRequest, maxSteps: num
   const known = stepOfCall(run, request);
   if (run.head.ended?.status === "aborted" || (run.head.ended && known)) return;
   decision.refuseIfEnded();
-  const { id, tool = "" } = (known ?? admit(decision, request, maxSteps)).definition;
-  const { status, escalation_id, outcome_unknown } = get(run, "steps", id);
-  if (status === "failed" && escalation_id === null && !outcome_unknown) {
-    decision.emit({ type: "call.repeated", data: { step_id: id, tool } });
-  }
+  const { id, tool = "" } = stepFor(decision, request, known, maxSteps).definition;
+  if (mayRepeat(get(run, "steps", id))) decision.emit({ type: "call.repeated", data: { step_id: id, tool } });
   const step = get(run, "steps", id);
   if (isReady(step) && handsOut(run.head)) startAttempt(decision, step);
+}
+
+function mayRepeat({ status, escalation_id, outcome_unknown }: Step): boolean {
+  return status === "failed" && escalation_id === null && !outcome_unknown;
+}
+
+/** No other id, new or old, gets a call past a person's rejection, or past a failure that they were called about. */
+function stepFor(decision: Decision, request: CallRequest, known: Step | undefined, maxSteps: number): Step {
+  if (known && !mayRepeat(known)) return known;
+  const { call_id, tool, args } = request;
+  const twin = stepOfTally(decision.run, argsTallyId(tool, args));
+  if (twin && (twin.status === "skipped" || (twin.escalation_id !== null && twin.status !== "awaiting_approval"))) {
+    decision.emit({ type: "call.joined", data: { call_id, tool, step_id: twin.definition.id }, content: { args } });
+    return twin;
+  }
+  return known ?? admit(decision, request, maxSteps);
 }
 
 function admit(decision: Decision, request: CallRequest, maxSteps: number): Step {
   const { run } = decision;
   const { call_id, ...fields } = request;
-  const { tool, args } = request;
-  const twin = stepOfTally(run, argsTallyId(tool, args));
-  // A new id must not get a call past a person's rejection, or past a failure that they were called about.
-  if (twin && (twin.status === "skipped" || (twin.escalation_id !== null && twin.status !== "awaiting_approval"))) {
-    decision.emit({ type: "call.joined", data: { call_id, tool, step_id: twin.definition.id }, content: { args } });
-    return twin;
-  }
+  const { tool } = request;
   const faults = stepFaults({ id: call_id, depends_on: [], ...fields }, callableTools(run, tool), "", true);
   if (faults.length > 0) throw invalid("invalid_call", faults);
   if (run.head.counts.steps >= maxSteps) throw tooManySteps(maxSteps, "");
 
   // Model endpoints reuse call ids for different calls.
   let id = call_id;
-  for (let suffix = run.head.seq; find(run, "steps", id); suffix++) id = `${call_id}~${suffix}`;
+  for (let suffix = run.head.seq; find(run, "steps", id); suffix++) id = `${clip(call_id, 450)}~${suffix}`;
   const step = { id, depends_on: [], ...fields };
   decision.emit({ type: "call.made", data: { call_id, tool, step_id: id }, content: { step } });
   return get(run, "steps", id);

@@ -1,6 +1,6 @@
 import type { Call } from "../escalation/escalation";
 import { digestOf } from "../hash";
-import { mismatches } from "../plan/json-schema";
+import { mismatches, placesAbove } from "../plan/json-schema";
 import { sourcesOf } from "../plan/references";
 import type { Tool } from "../plan/tool";
 import { find, need } from "./lookup";
@@ -27,8 +27,11 @@ export function prepareCall(run: Run, step: Step): PreparedCall {
     : resolveArgs(definition.args, (id) => find(run, "steps", id));
   if (!callableTools(run, tool.name).has(tool.name)) problems.push(`the agent no longer offers "${tool.name}"`);
   if (problems.length === 0 && tool.input_schema) {
+    const sourceAt = new Map(sources.map((read) => [read.at, read]));
     for (const { at, message } of mismatches(tool.input_schema, args)) {
-      const source = sources.find((read) => `${at}/`.startsWith(`${read.at}/`));
+      const source = placesAbove(at)
+        .map((place) => sourceAt.get(place))
+        .find(Boolean);
       problems.push(`args${at}${source ? `, read from "${source.step_id}",` : ""} ${message}`);
     }
   }

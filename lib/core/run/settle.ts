@@ -2,6 +2,7 @@ import { followRecoveries } from "../dead-end/follow-up";
 import { markStalePatches } from "../patch/staleness";
 import type { Decision } from "./decision";
 import { endRun } from "./lifecycle";
+import { getAll } from "./lookup";
 import { needSources, prepareCall } from "./prepare-call";
 import { screenStep } from "./screen-step";
 import { isReady, type Head, type Step } from "./state";
@@ -27,11 +28,12 @@ function freshlyReady({ run, before }: Decision): Step[] {
 
 /** A decision point with no tool has nothing to run, and may make the next one ready. */
 function passDecisionPoints(decision: Decision): void {
-  for (;;) {
-    const points = freshlyReady(decision).filter((step) => step.definition.tool === undefined);
-    if (points.length === 0) return;
-    for (const { definition, live_branch } of points) {
+  const isDue = (step: Step): boolean => step.definition.tool === undefined && isReady(step);
+  // The outer loop finds those that became ready by way of a skipped step.
+  for (let points; (points = freshlyReady(decision).filter(isDue)).length > 0;) {
+    for (const { definition, live_branch, dependants } of points) {
       decision.conclude({ type: "step.branch_taken", data: { step_id: definition.id, branch: live_branch ?? "" } });
+      for (const next of getAll(decision.run, "steps", dependants)) if (isDue(next)) points.push(next);
     }
   }
 }

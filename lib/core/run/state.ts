@@ -78,7 +78,7 @@ export interface Step {
   epoch: number;
   approved_digest: string | null;
   escalation_id: string | null;
-  /** Ids of the proposed patches, and of the attempts left to finish, that it must wait for. */
+  /** Ids of the proposed patches that it must wait for, and `FINISHING` while it waits for attempts left to finish. */
   holds: string[];
   /** A patch changed the step under this attempt, which was left to finish. */
   superseded: { attempt_id: string; then: "pending" | "skipped" } | null;

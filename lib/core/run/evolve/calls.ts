@@ -1,4 +1,5 @@
-import { find } from "../lookup";
+import { find, getAll, need } from "../lookup";
+import type { Run } from "../state";
 import { argsTallyId, callTallyId } from "../tallies";
 import type { Handlers } from "./handlers";
 import { addStep, changeStep } from "./steps";
@@ -17,3 +18,18 @@ export const callHandlers: Handlers<"call."> = {
     changeStep(run, data.step_id, { status: "pending" });
   },
 };
+
+/** In an open run, later calls with the same tool and arguments join these, which a person rejected or was called about. */
+export function barTwins(run: Run, stepIds: readonly string[]): void {
+  const calls = getAll(run, "steps", stepIds).flatMap(({ tally_id, definition }) =>
+    tally_id === null ? [] : { tally_id, step_id: definition.id },
+  );
+  need(
+    run,
+    "tallies",
+    calls.map(({ tally_id }) => tally_id),
+  );
+  for (const { tally_id, step_id } of calls) {
+    run.tallies.set(tally_id, { step_id, failure_ids: find(run, "tallies", tally_id)?.failure_ids ?? [] });
+  }
+}

@@ -1,7 +1,8 @@
 import type { Escalation } from "../../escalation/escalation";
-import { find, get } from "../lookup";
+import { find, get, need } from "../lookup";
 import type { Run } from "../state";
 import { forgetFailures } from "./attempts";
+import { barTwins } from "./calls";
 import { changeRecovery } from "./dead-ends";
 import type { Handlers } from "./handlers";
 import { changeStep } from "./steps";
@@ -29,7 +30,10 @@ export const escalationHandlers: Handlers<"escalation."> = {
     run.head.open_escalations++;
     if (step_id !== null && step_status !== null) {
       changeStep(run, step_id, { status: step_status, escalation_id: id });
-      if (step_status !== "awaiting_approval") forgetFailures(run, step_id);
+      if (step_status !== "awaiting_approval") {
+        forgetFailures(run, step_id);
+        barTwins(run, [step_id]);
+      }
     } else {
       run.head.run_escalations = [...run.head.run_escalations, { id, reason }];
     }
@@ -53,11 +57,22 @@ export const escalationHandlers: Handlers<"escalation."> = {
     run.head.open_escalations--;
     run.head.run_escalations = run.head.run_escalations.filter((other) => other.id !== id);
     const step = data.step_id === null ? undefined : find(run, "steps", data.step_id);
+    if (action === "accept" && step?.escalation_id !== id && patch_id === null) vouchForFindings(run, id);
     if (step?.escalation_id !== id) return;
     const status = step.status === "awaiting_approval" ? "pending" : step.status;
     changeStep(run, step.definition.id, { status, escalation_id: null });
   },
 };
+
+/** A step that was redone since the check has lost its verdict, and its new output is not what the person saw. */
+function vouchForFindings(run: Run, escalationId: string): void {
+  const ids = get(run, "escalations", escalationId).report.steps?.map(({ step_id }) => step_id) ?? [];
+  need(run, "steps", ids);
+  for (const id of ids) {
+    const step = find(run, "steps", id);
+    if (step?.status === "succeeded" && step.verdict) changeStep(run, id, { vouched: true });
+  }
+}
 
 export function changeEscalation(run: Run, id: string, fields: Partial<Escalation>): void {
   run.escalations.set(id, { ...get(run, "escalations", id), ...fields });

@@ -1,12 +1,13 @@
 import { sameJson } from "../../json";
 import type { Patch } from "../../patch/patch";
 import type { RunEvent, StepEdit } from "../events";
-import { allSteps, get } from "../lookup";
+import { get } from "../lookup";
 import type { Run, Step } from "../state";
+import { barTwins } from "./calls";
 import { changeRecovery } from "./dead-ends";
 import { changeEscalation } from "./escalations";
 import type { Handlers } from "./handlers";
-import { addStep, changeStep, reindex, releaseHold } from "./steps";
+import { addStep, changeStep, FINISHING, reindex, releaseHold, releaseIfAllFinished } from "./steps";
 
 export const patchHandlers: Handlers<"patch." | "model."> = {
   "patch.requested": (run, { data: { patch_id: id, ...request }, content, actor, at }) => {
@@ -51,6 +52,14 @@ export const patchHandlers: Handlers<"patch." | "model."> = {
     if (run.head.override_id === id) run.head.held = false;
     releaseHold(run, id);
     for (const stepId of impactOf(run, id)) hold(run, stepId, id);
+    // A backtrack is approved on its escalation, which must name it as it is after a refresh.
+    const { origin, escalation_id } = get(run, "patches", id);
+    if (origin === "backtrack" && escalation_id !== null) {
+      changeEscalation(run, escalation_id, {
+        digest: assessment.digest,
+        needs_reviewer: assessment.requires_human_review,
+      });
+    }
   },
   "patch.failed": (run, { data, content }) => {
     changePatch(run, data.patch_id, { status: "failed", ...content });
@@ -109,7 +118,6 @@ function hold(run: Run, stepId: string, holderId: string): void {
 }
 
 function applyEdits(run: Run, { data, content }: RunEvent<"patch.applied">): void {
-  const finishingBefore = attemptsLeftToFinish(run);
   for (const id of content.removed) run.steps.delete(id);
   for (const edit of content.edits) {
     const { id } = edit.definition;
@@ -118,12 +126,11 @@ function applyEdits(run: Run, { data, content }: RunEvent<"patch.applied">): voi
   }
   reindex(run);
 
-  const finishing = attemptsLeftToFinish(run);
-  for (const attemptId of finishingBefore.keys()) if (!finishing.has(attemptId)) releaseHold(run, attemptId);
-  const impact = new Set(impactOf(run, data.patch_id));
-  for (const [attemptId, ownStepId] of finishing) {
-    if (impact.has(ownStepId)) for (const stepId of impact) if (stepId !== ownStepId) hold(run, stepId, attemptId);
-  }
+  releaseIfAllFinished(run);
+  const impact = impactOf(run, data.patch_id);
+  if (impact.some((id) => get(run, "steps", id).superseded)) for (const id of impact) hold(run, id, FINISHING);
+  const skipped = content.edits.flatMap(({ status, definition }) => (status === "skipped" ? definition.id : []));
+  barTwins(run, skipped);
 
   run.head.plan_version = data.plan_version;
   run.brief = {
@@ -132,14 +139,6 @@ function applyEdits(run: Run, { data, content }: RunEvent<"patch.applied">): voi
     constraints: content.constraints ?? run.brief.constraints,
     vetoed_tools: [...new Set([...run.brief.vetoed_tools, ...content.vetoed_tools])],
   };
-}
-
-/** The step of each such attempt. */
-function attemptsLeftToFinish(run: Run): Map<string, string> {
-  const pairs = allSteps(run).flatMap(({ superseded, definition }) =>
-    superseded ? [[superseded.attempt_id, definition.id] as const] : [],
-  );
-  return new Map(pairs);
 }
 
 function edited(step: Step, edit: StepEdit, seq: number): Step {

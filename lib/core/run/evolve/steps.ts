@@ -55,7 +55,14 @@ export function changeStep(run: Run, id: string, fields: Partial<Step>): void {
       replace(dependant, { ...dependant, unmet: dependant.unmet + (isSettled(step) ? -1 : 1) });
     }
   }
-  if (before.superseded && fields.superseded === null) releaseHold(run, before.superseded.attempt_id);
+  if (before.superseded && fields.superseded === null) releaseIfAllFinished(run);
+}
+
+/** All attempts that are left to finish share one hold. One each would make thousands on each of thousands of steps. */
+export const FINISHING = "finishing";
+
+export function releaseIfAllFinished(run: Run): void {
+  if (!allSteps(run).some((step) => step.superseded)) releaseHold(run, FINISHING);
 }
 
 export function releaseHold(run: Run, holderId: string): void {
