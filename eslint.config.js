@@ -73,6 +73,11 @@ export default defineConfig(
     packages("This layer works without a server or a database.", ...SERVER, ...WEB),
   ),
   layer(
+    ["lib/library/**/*.ts"],
+    folders("cli", "app", "components", "examples", "test", "server"),
+    packages("The library works without a server or a database.", ...SERVER, ...WEB),
+  ),
+  layer(
     ["lib/core/**/*.ts"],
     folders(...ABOVE_LIB, "server", "procedures", "contract"),
     packages("The core does no I/O.", ...SERVER, ...WEB, ...NODE, "openai"),

@@ -1,10 +1,11 @@
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { join, sep } from "node:path";
+import { dirname, join, sep } from "node:path";
 import { install } from "./install.js";
 import { must, root, toolSucceeds } from "./run.js";
 
 const ALWAYS = ["package-lock.json", "scripts/lib/build.js"];
+const LIBRARY = ["lib/library", "lib/procedures", "lib/contract", "lib/core", "lib/package-root.ts", "sdk"];
 
 /** Installs, and generates the Prisma client: what the source needs in order to be checked or run. */
 export async function prepare() {
@@ -26,16 +27,28 @@ export async function buildAll() {
   });
 }
 
-/** All but the console: the command line with the server in it, the SDK and the examples. */
+/** All but the console: the command line with the server in it, the SDK, the library and the examples. */
 export async function buildServer() {
   await prepare();
   const examples = readdirSync(join(root, "examples")).filter((name) => /(?<!\.test)\.ts$/.test(name));
   await bundle("cli", ["main.ts"], ["cli", "app/api", "lib", "package.json"]);
   await bundle("sdk", ["index.ts"], ["sdk"]);
+  await bundle("lib/library", ["index.ts"], LIBRARY);
   await bundle("examples", examples, ["examples"]);
-  await ifChanged("dist/types", ["sdk", "tsconfig.sdk.json"], () => {
-    must(toolSucceeds("typescript", "tsc", ["-p", "tsconfig.sdk.json"]), "Writing the SDK's declarations");
+  await ifChanged("dist/types", [...LIBRARY, "tsconfig.sdk.json"], () => {
+    must(toolSucceeds("typescript", "tsc", ["-p", "tsconfig.sdk.json"]), "Writing the declarations");
+    filesOf("dist/types").forEach(completeImports);
   });
+}
+
+/** Under `moduleResolution: nodenext`, a type that is imported with no file extension silently becomes `any`. */
+function completeImports(file) {
+  const path = join(root, file);
+  const complete = (whole, start, target) => {
+    const ending = ["", "/index"].find((tail) => existsSync(join(dirname(path), `${target}${tail}.d.ts`)));
+    return ending === undefined ? whole : `${start}"${target}${ending}.js"`;
+  };
+  writeFileSync(path, readFileSync(path, "utf8").replace(/(from |import\()"(\.[^"]*)"/g, complete));
 }
 
 async function bundle(folder, entries, sources) {
