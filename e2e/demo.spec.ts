@@ -26,6 +26,9 @@ test("one person goes through the demo in every role, and each page passes axe i
   await button(page.getByRole("dialog"), "Answer").click();
   await expect(rows(page).filter({ hasText: "Order TENT-2P" })).toBeVisible();
 
+  await expect(rows(page).filter({ hasText: "Dead end" })).toHaveCount(1);
+  await expect(rows(page).filter({ hasText: "Doubtful output" })).toHaveCount(1);
+
   await rows(page).filter({ hasText: "order 1042" }).click();
   await expect(node(page, "Pay the customer back, Failed")).toBeVisible();
   await expectAccessible(page);

@@ -16,13 +16,32 @@ try {
 
   await page.goto(server.url);
   await page.getByRole("button", { name: "Continue as operator" }).click();
-  await rows(page).nth(4).waitFor();
+  await rows(page).nth(6).waitFor();
   await rows(page).filter({ hasText: "order 1042" }).click();
   await node(page, "Pay the customer back, Failed").waitFor();
   await button(page, "Retry").click({ trial: true });
   await take("queue.png");
 
   await page.setViewportSize({ width: 1440, height: 960 });
+  await rows(page).filter({ hasText: "Doubtful output" }).click();
+  await node(page, "Export the sales, Held").waitFor();
+  await button(page, "Retry").click({ trial: true });
+  await take("held-output.png");
+
+  await rows(page).filter({ hasText: "Dead end" }).click();
+  const research = await page
+    .getByRole("article")
+    .getByRole("link", { name: /^Find out/ })
+    .getAttribute("href");
+  await button(page, "Approve backtrack").click();
+  await page.getByText("Backtrack approved").first().waitFor();
+  await page.goto(`${server.url}${research?.split("?")[0]}`);
+  await node(page, "Write the answer, Succeeded").waitFor();
+  await take("dead-ends.png");
+
+  await page.goto(server.url);
+  await rows(page).filter({ hasText: "order 1042" }).click();
+  await node(page, "Pay the customer back, Failed").waitFor();
   await say(page, "use wire_transfer instead");
   await page.getByRole("link", { name: "review queue" }).click();
   await page.getByRole("heading", { name: "Review" }).waitFor();

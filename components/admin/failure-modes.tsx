@@ -79,7 +79,7 @@ function ModeRow({ mode: { id, description, status, match, tools } }: { mode: Mo
             <Text>{id}</Text>
           </code>
           <span className="min-w-0 text-muted">
-            <Text>{description}</Text>
+            <Text>{match ? description : description.replaceAll("`", "")}</Text>
             {match && (
               <code className="block text-xs">
                 <Text>{`${stringifyJson(match)} in ${tools ? listOf(tools, 20) : "every tool"}`}</Text>

@@ -47,7 +47,7 @@ export function Finding({ run, verdict }: { run: RunView; verdict: StepVerdict }
                     <li key={index}>
                       <Text>{note}</Text>{" "}
                       <code className="text-xs text-muted">
-                        <Text>{judged ? path : `${path} ${quote}`}</Text>
+                        <Text>{[path && `at ${path}`, !judged && quote].filter(Boolean).join(": ")}</Text>
                       </code>
                     </li>
                   ))}

@@ -15,7 +15,7 @@ const STATE: Record<Recovery["status"] | NonNullable<Recovery["outcome"]>, Look>
   deciding: { label: "Deciding", tone: "accent", icon: CircleDashed },
   escalated: { label: "With a person", tone: "warn", icon: Hand },
   closed: { label: "No backtrack", tone: "neutral", icon: Ban },
-  applied: { label: "Under way", tone: "accent", icon: CircleDot },
+  applied: { label: "Taken", tone: "accent", icon: CircleDot },
   succeeded: { label: "Worked", tone: "good", icon: CircleCheck },
   failed: { label: "Failed too", tone: "bad", icon: CircleX },
 };

@@ -11,6 +11,7 @@ import { DEAD_END } from "../ui/looks";
 import { Batched, Section } from "../ui/section";
 import type { Look } from "../ui/tone";
 import { Line, Text } from "../values/text";
+import { deadBranches } from "./dead-branches";
 
 const STATE: Record<Fork["branches"][number]["state"], Look> = {
   live: { label: "Live", tone: "accent", icon: CircleDot },
@@ -30,6 +31,7 @@ interface BranchesProps {
 export function Branches({ run, step, changeable, onPatch }: BranchesProps): ReactNode {
   const [wanted, setWanted] = useState<string | null>(null);
   const reached = step.status !== "dormant" && step.status !== "abandoned";
+  const dead = deadBranches(run, run.backtracks);
   const mayTake = changeable && reached && run.override_id === null;
   return (
     <Section title="Branches">
@@ -39,7 +41,7 @@ export function Branches({ run, step, changeable, onPatch }: BranchesProps): Rea
             const live = reached && name === step.live_branch;
             const tried =
               step.tried_branches.includes(name) || (step.status === "abandoned" && name === step.live_branch);
-            const death = live ? undefined : run.backtracks.findLast((each) => each.dead_end_branch_id === name);
+            const death = live ? undefined : dead.get(name);
             return (
               <li key={name} className="space-y-1 px-3 py-2">
                 <div className="flex flex-wrap items-center gap-2">
@@ -55,7 +57,7 @@ export function Branches({ run, step, changeable, onPatch }: BranchesProps): Rea
                 </div>
                 {death && (
                   <p className="text-muted">
-                    <Text>{death.reason}</Text>
+                    <Text>{death}</Text>
                   </p>
                 )}
               </li>
@@ -73,7 +75,7 @@ export function Branches({ run, step, changeable, onPatch }: BranchesProps): Rea
 interface TreeProps {
   run: RunView;
   forks: Fork[];
-  dead: string[];
+  dead: Map<string, string>;
   proposed: string | null;
   /** The branch whose decision points are listed; null for the plan itself. */
   within?: string | null;
@@ -85,11 +87,16 @@ export function Tree({ within = null, ...tree }: TreeProps): ReactNode {
   const here = forks.filter((fork) => fork.in_branch === within);
   if (here.length === 0) return null;
   return (
-    <ul aria-label={within === null ? "Decision points" : undefined} className="space-y-1.5">
+    <ul
+      aria-label={within === null ? "Decision points" : undefined}
+      className={within === null ? "space-y-1.5" : "space-y-1.5 pl-3"}
+    >
       <Batched items={here}>
         {({ step_id, branches }) => (
           <li key={step_id} className="space-y-1">
-            <StepLinks run={run} ids={[step_id]} />
+            <p>
+              <StepLinks run={run} ids={[step_id]} />
+            </p>
             <ul className="ml-1 space-y-1 border-l pl-3">
               <Batched items={branches}>
                 {({ name, state }) => (
@@ -98,7 +105,7 @@ export function Tree({ within = null, ...tree }: TreeProps): ReactNode {
                       <code className="min-w-0 text-xs">
                         <Line>{name}</Line>
                       </code>
-                      <Badge look={dead.includes(name) ? DEAD_END : name === proposed ? PROPOSED : STATE[state]} />
+                      <Badge look={dead.has(name) ? DEAD_END : name === proposed ? PROPOSED : STATE[state]} />
                     </div>
                     <Tree {...tree} within={name} />
                   </li>

@@ -1,16 +1,23 @@
 import type { ReactNode } from "react";
 import type { RunView } from "@/lib/contract/runs";
-import type { Report } from "@/lib/core/escalation/escalation";
+import type { Escalation } from "@/lib/core/escalation/escalation";
 import { ModelTries } from "../patch/model-tries";
 import { Disclosure, Facts, Section } from "../ui/section";
 import { Text } from "../values/text";
 import { Backtracks, routeFacts } from "./backtracks";
 import { Tree } from "./branches";
+import { deadBranches } from "./dead-branches";
 
 /** What a dead end adds to its escalation: why it came to a person, the ways left, and what was tried before. */
-export function DeadEndReport({ run, report }: { run: RunView; report: Report }): ReactNode {
+export function DeadEndReport({
+  run,
+  escalation: { id, report },
+}: {
+  run: RunView;
+  escalation: Escalation;
+}): ReactNode {
   const { tree = [], backtracks = [], tries = [], review_rationale, confidence } = report;
-  const dead = [report, ...backtracks].flatMap((each) => each.dead_end_branch_id ?? []);
+  const dead = deadBranches(run, [...backtracks, ...run.backtracks.filter((each) => each.escalation_id === id)]);
   return (
     <>
       <Section title="The dead end">

@@ -74,6 +74,8 @@ export function edgesOf({ steps, links, layout, selectedId }: Drawing): LinkEdge
     const { style } = LINK_LOOK[kind];
     const faded =
       label === undefined && [from, to].some((id) => ["faint", "struck"].includes(byId.get(id)?.weight ?? ""));
+    // An arrowhead grows with its line.
+    const head = Number(style.strokeWidth) < 2 ? 14 : 11;
     return {
       id: JSON.stringify([from, to]),
       type: "link",
@@ -82,7 +84,7 @@ export function edgesOf({ steps, links, layout, selectedId }: Drawing): LinkEdge
       data: { bends: layout.bends[index] ?? [] },
       label: label ?? (kind === "branch" ? clip(byId.get(to)?.definition.branch ?? "", 24) : undefined),
       style: faded || large ? { ...style, opacity: 0.5 } : style,
-      markerEnd: { type: MarkerType.ArrowClosed, color: style.stroke, width: 14, height: 14 },
+      markerEnd: { type: MarkerType.ArrowClosed, color: style.stroke, width: head, height: head },
     };
   });
 }

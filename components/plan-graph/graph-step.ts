@@ -1,4 +1,4 @@
-import { CornerUpLeft } from "lucide-react";
+import { CornerDownRight, CornerUpLeft } from "lucide-react";
 import type { RunView, StepView } from "@/lib/contract/runs";
 import type { StepDefinition, StepStatus } from "@/lib/core/plan/step";
 import { doubtOn } from "../check/doubt";
@@ -32,6 +32,7 @@ const WEIGHT: Partial<Record<StepStatus, GraphStep["weight"]>> = {
   abandoned: "struck",
 };
 
+const AFFECTED: Look = { label: "Affected", tone: "warn", icon: CornerDownRight };
 const WENT_BACK: Look = { label: "Went back here", tone: "accent", icon: CornerUpLeft };
 
 export function graphStepsOf(run: RunView): GraphStep[] {
@@ -58,6 +59,8 @@ export function graphStepsOf(run: RunView): GraphStep[] {
     if (left) return as(STEP_STATUS.abandoned, "struck");
     const doubt = step.status === "succeeded" && doubtOn(step);
     if (doubt) return as(VERDICT[doubt.status], "strong");
+    if (step.status === "succeeded" && drawn.marks?.some(({ kind }) => kind === "spread"))
+      return as(AFFECTED, "normal");
     return targets.has(step.id) ? as(WENT_BACK, "normal") : drawn;
   });
 }

@@ -10,7 +10,7 @@ export const LINK_LOOK: Record<Link["kind"], { label: string; style: CSSProperti
   order: { label: "Runs after", style: { stroke: "var(--color-edge)", strokeWidth: 1.25, strokeDasharray: "4 4" } },
   branch: { label: "Branch", style: { stroke: "var(--color-warn)", strokeWidth: 1.5, strokeDasharray: "8 3 2 3" } },
   sequence: { label: "Called next", style: { stroke: "var(--color-edge)", strokeWidth: 1.25, strokeDasharray: "2 3" } },
-  spread: { label: "Carries a doubtful output", style: { stroke: "var(--color-bad)", strokeWidth: 2.5 } },
+  spread: { label: "Carries a doubtful output", style: { stroke: "var(--color-bad)", strokeWidth: 2.25 } },
   left: { label: "Branch left", style: { stroke: "var(--color-bad)", strokeWidth: 1.5, strokeDasharray: "8 3 2 3" } },
   taken: { label: "Branch taken", style: { stroke: "var(--color-good)", strokeWidth: 2, strokeDasharray: "8 3 2 3" } },
 };

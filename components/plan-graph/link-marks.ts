@@ -1,6 +1,7 @@
 import type { RunView } from "@/lib/contract/runs";
 import { clip } from "@/lib/core/text";
 import { doubtOn } from "../check/doubt";
+import { deadBranches } from "../dead-end/dead-branches";
 import { linksOf, sourcesIn, type Link } from "./links";
 
 const MOST_INFERRED_EACH = 8;
@@ -42,7 +43,7 @@ function inferredSpread({ steps, last_check }: RunView, spreads: Map<string, str
 export function branchMarks(run: RunView): Link[] {
   if (run.open) return resumptions(run);
   const byId = new Map(run.steps.map((step) => [step.id, step]));
-  const dead = new Set(run.backtracks.map((each) => each.dead_end_branch_id));
+  const dead = deadBranches(run, run.backtracks);
   return linksOf(run.steps, false).flatMap((link): Link[] => {
     const [point, first] = [byId.get(link.from), byId.get(link.to)];
     if (link.kind !== "branch" || !point || first?.branch === undefined) return [];

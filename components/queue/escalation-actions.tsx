@@ -72,7 +72,7 @@ export function EscalationActions(props: EscalationActionsProps): ReactNode {
       <Button
         key={action}
         variant={action === "abort" ? "ghost" : keys && action === leading ? "primary" : "plain"}
-        className={action === "abort" ? "md:ml-auto" : undefined}
+        className={action === "abort" ? "md:ml-auto md:px-1.5" : undefined}
         icon={icon}
         title={meaning}
         shortcut={keys ? key : undefined}
@@ -101,7 +101,7 @@ export function EscalationActions(props: EscalationActionsProps): ReactNode {
           </span>
         </p>
       )}
-      <div className="flex flex-wrap gap-2">
+      <div className="flex flex-wrap gap-1.5">
         {offered.filter((action) => action !== "abort").map(buttonFor)}
         {children}
         {offered.includes("abort") && buttonFor("abort")}

@@ -90,7 +90,7 @@ function Escalation({ escalation, onDecided }: { escalation: EscalationView; onD
       <ReportLead report={report} source={escalation.source} />
       {run && report.steps && <Findings run={run} verdicts={report.steps} />}
       {report.steps && around}
-      {run && escalation.reason === "DEAD_END" && <DeadEndReport run={run} report={report} />}
+      {run && escalation.reason === "DEAD_END" && <DeadEndReport run={run} escalation={escalation} />}
       {proposal && (
         <div className="border-y py-4">
           <PatchBody patch={proposal} />

@@ -92,7 +92,7 @@ export function StepPanel({ run, step, changeable, onPatch, onClose }: StepPanel
           <Attempts attempts={detail.data.history} />
         </Section>
       )}
-      {!finding && (step.status === "succeeded" || step.output !== null) && (
+      {!finding && ((step.status === "succeeded" && step.tool !== undefined) || step.output !== null) && (
         <Section title="Output">
           <Block label="The step's output" value={step.output} />
         </Section>

@@ -1,6 +1,7 @@
 import { test as base, expect, type BrowserContext, type Page } from "@playwright/test";
 import type { PersonRole } from "../../lib/core/actor";
 import { createClient, type Client } from "../../test/support/client";
+import { startExample, type Example } from "./example";
 import { serve, signInByLink, type Served } from "./signalbox";
 
 interface Shared extends Served {
@@ -23,6 +24,8 @@ interface Fixtures {
   open: (role: PersonRole, path: string) => Promise<Page>;
   /** Runs are aborted after the test, which leaves the queue empty for the next. */
   startRun: (plan: object | string) => Promise<Run>;
+  /** Starts an example agent, which is stopped after the test. */
+  example: (name: string) => Promise<Example>;
 }
 
 export const test = base.extend<Fixtures, { signalbox: Shared }>({
@@ -72,6 +75,16 @@ export const test = base.extend<Fixtures, { signalbox: Shared }>({
       };
     });
     for (const id of ids) await colleague.post(`/runs/${id}/abort`, {});
+  },
+
+  async example({ signalbox }, provide) {
+    const started: Example[] = [];
+    await provide(async (name) => {
+      const example = startExample(name, signalbox.url, await signalbox.keyFor(name));
+      started.push(example);
+      return example;
+    });
+    for (const example of started) example.stop();
   },
 });
 
