@@ -38,7 +38,7 @@ export async function startRun(server: TestServer, plan: object | string) {
       ),
     open: async () => (await ok(server.operator.get(`/escalations?run_id=${id}&status=open,claimed`))).data,
     /** Waits for an open escalation that `fits`. */
-    escalation: (fits = (_: any) => true) =>
+    escalation: (fits: (escalation: any) => boolean = () => true) =>
       vi.waitUntil(async () => (await run.open()).find(fits), { timeout: 30_000, interval: 50 }),
     resolve: ({ id: escalationId, digest }, action, more = {}, person = server.operator) =>
       ok(person.post(`/escalations/${escalationId}/resolve`, { action, digest, ...more })),
