@@ -355,3 +355,20 @@ test("a late output that is held ends the recovery, so that the step has one esc
   run.succeed(task, { success: false, error_code: "SQL_ERROR" });
   expect([run.recovery.status, run.open.map(({ reason }) => reason)]).toEqual(["closed", ["PARTIAL_FAILURE"]]);
 });
+
+test("accepting a finished step that the agent gave up keeps the work that followed it", () => {
+  const run = new TestRun({
+    steps: [
+      { id: "order", tool: "look" },
+      { id: "email", tool: "save", args: { order: { $from: "order" } } },
+      { id: "file", tool: "save", depends_on: ["email"] },
+    ],
+  });
+  run.finish();
+  run.finish();
+  const [task] = run.next();
+  run.deadEnd("order");
+  expect(run.resolve(run.open[0], "accept")!.status).toBe("applied");
+  run.succeed(task);
+  expect([run.status, run.run.attempts.size]).toEqual(["succeeded", 3]);
+});

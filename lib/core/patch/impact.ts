@@ -22,6 +22,7 @@ export interface Impact {
  */
 export function impactOf(run: Run, outline: Outline, order: readonly string[], byPerson: boolean): Impact {
   const reached = closure(outline.named, (id) => run.steps.get(id)?.dependants);
+  const unsettled = withChangedInput(run, outline, reached);
   const branching = order
     .map((id) => outline.definitions.get(id))
     .filter((step): step is StepDefinition => step?.branch !== undefined || step?.branches !== undefined);
@@ -33,10 +34,10 @@ export function impactOf(run: Run, outline: Outline, order: readonly string[], b
     const step = run.steps.get(id);
     const definition = outline.definitions.get(id);
     const intent = outline.named.has(id) ? outline.intents.get(id) : undefined;
-    const wanted = definition
-      ? statusAfter(step, definition, intent, definition.branch === undefined || live.has(id))
-      : null;
-    const running = step?.status === "running" ? fateOfAttempt(run, step) : null;
+    const isLive = definition?.branch === undefined || live.has(id);
+    const goesOn = step && !intent && !unsettled.has(id) && isDoneOrUnderWay(step);
+    const wanted = !definition ? null : goesOn ? step.status : statusAfter(step, definition, intent, isLive);
+    const running = step?.status === "running" && !goesOn ? fateOfAttempt(run, step) : null;
     const output = wanted === "succeeded" && intent?.state === "output" ? (intent.output ?? null) : undefined;
     after.set(id, { status: wanted ?? "skipped", output: output === undefined ? (step?.output ?? null) : output });
 
@@ -68,6 +69,23 @@ export function impactOf(run: Run, outline: Outline, order: readonly string[], b
     });
   }
   return impact;
+}
+
+/** Of `reached`, the steps whose input may change. Accepting an output as it is changes nothing for those that read it. */
+function withChangedInput(run: Run, outline: Outline, reached: ReadonlySet<string>): ReadonlySet<string> {
+  const isAccepted = (id: string): boolean => {
+    const [step, intent] = [run.steps.get(id), outline.intents.get(id)];
+    const asItIs = outline.definitions.get(id) === step?.definition && intent?.branch === undefined;
+    return step?.status === "held" && asItIs && intent?.state === "output" && intent.output === step.output;
+  };
+  if (![...outline.named].some(isAccepted)) return reached;
+  const changes = (id: string): boolean =>
+    outline.named.has(id) ? !isAccepted(id) : ["held", "checking"].includes(get(run, "steps", id).status);
+  return closure([...reached].filter(changes), (id) => run.steps.get(id)?.dependants);
+}
+
+function isDoneOrUnderWay({ status, superseded }: Step): boolean {
+  return status === "succeeded" || (status === "running" && !superseded);
 }
 
 function branchAfter(run: Run, outline: Outline, point: StepDefinition): string | undefined {
