@@ -4,10 +4,13 @@ import type { StepStatus } from "../plan/step";
 import type { Decision } from "../run/decision";
 import { find } from "../run/lookup";
 import type { AttemptState } from "../run/state";
+import { clip } from "../text";
 import type { Action, Call, Reason, Report } from "./escalation";
 import { fingerprintOf } from "./fingerprint";
 import { describeState, summariseErrors, type Advice } from "./template-report";
 import { atLeast, urgencyFloor } from "./urgency";
+
+const COPIED_GOAL_LENGTH = 2000;
 
 interface Opening {
   reason: Reason;
@@ -43,7 +46,8 @@ export function openEscalation(decision: Decision, opening: Opening): void {
   const report: Report = {
     escalation_reason: reason,
     action_name: call?.tool ?? null,
-    original_goal: run.brief.goal,
+    // Thousands of steps that have not run can escalate in one command, each with its own copy.
+    original_goal: history.length === 0 && step ? clip(run.brief.goal, COPIED_GOAL_LENGTH) : run.brief.goal,
     attempts_made: history.length,
     last_error: error?.message ?? problem ?? null,
     error_summary: summariseErrors(history),

@@ -59,3 +59,11 @@ test("deleting the step between a wide fan-in and a wide fan-out is refused, and
   );
   expect(run.propose([{ operation: "SKIP", target_step_id: "join" }]).status).toBe("proposed");
 });
+
+test("many gates do not each hold the whole of a long goal", () => {
+  const run = new TestRun({
+    goal: "a".repeat(100_000),
+    steps: many(3, () => ({ tool: "save", requires_approval: true })),
+  });
+  expect(run.open.map(({ report }) => report.original_goal.length)).toEqual([2000, 2000, 2000]);
+});
