@@ -172,6 +172,16 @@ describeOnDatabases(
       expect((await run.next()).action).toBe("execute");
     });
 
+    test("whose drafting crashes fails, and does not hold the run with nothing to act on", async () => {
+      const { database } = getServer().services;
+      const run = await startRun(getServer(), PLAN);
+      const noTries = `CHECK (stream <> '${run.id}' OR type <> 'model.tried') NOT VALID`;
+      await database.query(`ALTER TABLE audit_event ADD CONSTRAINT no_tries ${noTries}`);
+      model.reply("plan-patch", useTool("wire_transfer"));
+      const patch = await run.drafted(await run.override({ instruction: "Pay otherwise" }));
+      expect([patch.status, (await run.escalation()).reason]).toEqual(["failed", "PATCH_FAILED"]);
+    });
+
     test("that failed is drafted again from its escalation", async () => {
       const run = await startRun(getServer(), PLAN);
       model.reply("plan-patch", useTool("a"), useTool("b"), useTool("c"), useTool("wire_transfer"));
@@ -219,5 +229,12 @@ describeOnDatabases(
       await expectReplayToMatch(getServer(), run.id);
     });
   },
-  () => ({ env: { OPENAI_BASE_URL: model.baseUrl, SIGNALBOX_MODEL: "scripted", SIGNALBOX_MODEL_TIMEOUT_S: "2" } }),
+  () => ({
+    env: {
+      OPENAI_BASE_URL: model.baseUrl,
+      SIGNALBOX_MODEL: "scripted",
+      SIGNALBOX_MODEL_TIMEOUT_S: "2",
+      SIGNALBOX_LOG_LEVEL: "silent",
+    },
+  }),
 );

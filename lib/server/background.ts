@@ -10,6 +10,8 @@ import type { Services } from "./services";
 
 const LEASE_SWEEP_MS = 500;
 const SILENCE_SWEEP_MS = 60_000;
+/** Brings back a job that spent its retries while the database was failing. */
+const REQUEUE_MS = 300_000;
 
 /** A queue for each, so that a burst of reports never keeps an operator waiting for a patch. */
 const WORKERS: Record<ModelQueue, { concurrency: number; handle: (work: ModelWork, id: string) => Promise<void> }> = {
@@ -39,6 +41,7 @@ export async function startBackgroundWork(services: Services): Promise<() => Pro
   const sweeps = [
     every(LEASE_SWEEP_MS, () => lapseLeases(services, startedAt)),
     every(Math.min(SILENCE_SWEEP_MS, settings.agentSilentAfterS * 250), () => noticeSilentAgents(services)),
+    every(REQUEUE_MS, () => requeueJobs(services)),
   ];
   return async () => {
     stopping.abort();

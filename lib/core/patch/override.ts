@@ -1,5 +1,6 @@
 import { escalatePatchFailure } from "../escalation/open";
 import type { Source } from "../model-try";
+import { tooManySteps } from "../plan/validate";
 import { invalid, Refusal } from "../refusal";
 import type { Decision } from "../run/decision";
 import { find, get } from "../run/lookup";
@@ -8,7 +9,7 @@ import { closeFailure, undecidedPatch } from "./approval";
 import { assessPatch } from "./assess";
 import type { PatchDraft } from "./draft";
 import type { Operation, OverrideType } from "./operation";
-import { openPatch, propose, validOrRefused } from "./propose";
+import { openPatch, outgrows, propose, validOrRefused } from "./propose";
 
 export interface Override {
   type: OverrideType;
@@ -37,8 +38,19 @@ export function requestOverride(decision: Decision, override: Override, drafter:
   if (valid) propose(decision, patchId, valid, { operations, source: "person" });
 }
 
+export interface Drafted {
+  patchId: string;
+  round: number;
+  draft: PatchDraft;
+  source: Source;
+  maxSteps?: number;
+}
+
 /** Takes a draft, unless the patch was withdrawn or refined while it was being written. */
-export function acceptDraft(decision: Decision, id: string, round: number, draft: PatchDraft, source: Source): void {
+export function acceptDraft(
+  decision: Decision,
+  { patchId: id, round, draft, source, maxSteps = Infinity }: Drafted,
+): void {
   const patch = get(decision.run, "patches", id);
   if (patch.status !== "drafting" || patch.round !== round) return;
   if (draft.kind === "question") {
@@ -51,8 +63,9 @@ export function acceptDraft(decision: Decision, id: string, round: number, draft
     failPatch(decision, id, draft.problem);
   } else {
     const verdict = assessPatch(decision.run, draft.operations);
-    if (verdict.valid) propose(decision, id, verdict, { ...draft, source });
-    else failPatch(decision, id, listOf(verdict.faults.map((fault) => fault.message)));
+    if (!verdict.valid) failPatch(decision, id, listOf(verdict.faults.map((fault) => fault.message)));
+    else if (outgrows(decision.run, verdict, maxSteps)) failPatch(decision, id, tooManySteps(maxSteps, "").message);
+    else propose(decision, id, verdict, { ...draft, source });
   }
 }
 

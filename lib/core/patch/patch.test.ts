@@ -138,6 +138,32 @@ describe("an open override", () => {
     expect(run.next().map((task) => task.step_id)).toEqual(["order"]);
   });
 
+  test("fails if its draft would take the run past the limit on steps", () => {
+    const run = refunds();
+    run.give(operator, {
+      type: "override",
+      override: { type: "REDIRECTION", instruction: "Go" },
+      drafter: "model",
+      maxSteps: 4,
+    });
+    const draft = {
+      kind: "operations",
+      summary: "Adds one",
+      operations: [insert({ id: "x", tool: "look", args: {}, depends_on: [] })],
+    };
+    run.give(operator, {
+      type: "accept_draft",
+      patchId: run.run.head.override_id,
+      round: 1,
+      source: "model",
+      draft,
+      maxSteps: 4,
+    });
+    expect(run.open).toMatchObject([
+      { reason: "PATCH_FAILED", report: { last_error: expect.stringContaining("at most 4 steps") } },
+    ]);
+  });
+
   test("outlives progress outside its impact", () => {
     const run = refunds();
     const patch = run.propose([modify(run, "refund", { title: "Refund" })]);

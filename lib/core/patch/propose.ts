@@ -42,9 +42,13 @@ export function validOrRefused(
 ): ValidPatch {
   const verdict = assessPatch(run, operations, origin);
   if (!verdict.valid) throw invalid("invalid_patch", verdict.faults);
-  const size = verdict.assessment.revised_plan.length;
-  if (size > maxSteps && size > run.head.counts.steps) throw tooManySteps(maxSteps, "/operations");
+  if (outgrows(run, verdict, maxSteps)) throw tooManySteps(maxSteps, "/operations");
   return verdict;
+}
+
+/** A run that is over a limit which was lowered since can still be patched, as long as it does not grow. */
+export function outgrows(run: Run, { assessment }: ValidPatch, maxSteps: number): boolean {
+  return assessment.revised_plan.length > Math.max(maxSteps, run.head.counts.steps);
 }
 
 export interface Proposal {

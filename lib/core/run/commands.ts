@@ -6,9 +6,8 @@ import type { Choice } from "../escalation/resolve";
 import type { Json, JsonObject } from "../json";
 import type { RecordedTry, Source } from "../model-try";
 import type { Approval } from "../patch/approval";
-import type { PatchDraft } from "../patch/draft";
 import type { Operation } from "../patch/operation";
-import type { Override } from "../patch/override";
+import type { Drafted, Override } from "../patch/override";
 import type { Plan } from "../plan/plan";
 import type { Tool } from "../plan/tool";
 import type { Policy } from "../policy";
@@ -55,7 +54,7 @@ type SystemCommand =
     }
   | { type: "accept_verdict"; attemptId: string; verdict: StepVerdict }
   | { type: "accept_route"; recoveryId: string; draft: RouteDraft; source: Source }
-  | { type: "accept_draft"; patchId: string; round: number; draft: PatchDraft; source: Source }
+  | ({ type: "accept_draft" } & Drafted)
   | { type: "accept_report"; escalationId: string; judgement: Judgement };
 
 /** Whether the actor's role may give the command at all is checked before it gets here. */

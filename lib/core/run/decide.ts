@@ -97,7 +97,7 @@ function carryOut(decision: Decision, command: Command): void {
     case "record_check":
       return recordCheck(decision, command.report);
     case "accept_draft":
-      return acceptDraft(decision, command.patchId, command.round, command.draft, command.source);
+      return acceptDraft(decision, command);
     case "accept_report":
       return acceptReport(decision, command.escalationId, command.judgement);
   }

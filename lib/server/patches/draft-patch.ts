@@ -12,11 +12,19 @@ export async function draftIfNoModel({ settings }: Services, locked: LockedRun, 
   const patch = get(locked.run, "patches", patchId);
   if (settings.model || patch.status !== "drafting") return;
   const draft = await locked.read((run) => draftPatchByRules(run, patch));
-  await locked.execute({ type: "accept_draft", patchId, round: patch.round, draft, source: "rules" });
+  await locked.execute({
+    type: "accept_draft",
+    patchId,
+    round: patch.round,
+    draft,
+    source: "rules",
+    maxSteps: settings.limits.steps,
+  });
 }
 
 /** The job that drafts a patch. Whatever the model does, the patch leaves `drafting`. */
-export async function draftPatch({ database, model, signal, execute }: ModelWork, patchId: string): Promise<void> {
+export async function draftPatch(work: ModelWork, patchId: string): Promise<void> {
+  const { database, model, signal, maxSteps, explain, execute } = work;
   const runId = runOf("patch", patchId);
   const { run } = await readRun(database, SYSTEM, runId, { plan: true, patches: [patchId] });
   const patch = get(run, "patches", patchId);
@@ -28,7 +36,14 @@ export async function draftPatch({ database, model, signal, execute }: ModelWork
         patch,
         signal,
         onTry: (modelTry) => execute(runId, { type: "record_try", modelTry, patchId }),
-      })
+      }).catch((error: unknown) => ({ kind: "failed" as const, problem: explain(error) }))
     : await loadingAsNeeded(database, run, () => draftPatchByRules(run, patch));
-  await execute(runId, { type: "accept_draft", patchId, round: patch.round, draft, source: model ? "model" : "rules" });
+  await execute(runId, {
+    type: "accept_draft",
+    patchId,
+    round: patch.round,
+    draft,
+    source: model ? "model" : "rules",
+    maxSteps,
+  });
 }

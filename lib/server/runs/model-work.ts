@@ -10,16 +10,25 @@ export interface ModelWork {
   /** Null if a job outlived the setting that queued it. */
   model: Model | null;
   signal: AbortSignal;
+  maxSteps: number;
+  /** Turns a procedure's crash into words for a person, so that the run does not wait for a job that cannot end. */
+  explain: (error: unknown) => string;
   /** Gives one order as Signalbox, in a transaction of its own. */
   execute: (runId: string, order: Order) => Promise<void>;
 }
 
 export function modelWork(services: Services, signal: AbortSignal): ModelWork {
-  const { database, settings } = services;
+  const { database, settings, log } = services;
   return {
     database,
     model: settings.model && connectModel(settings.model),
     signal,
+    maxSteps: settings.limits.steps,
+    explain(error) {
+      signal.throwIfAborted();
+      log.error({ err: error }, "A procedure failed");
+      return "Signalbox failed while it worked with the model. Its log has the cause.";
+    },
     execute: (runId, order) =>
       database.transaction(async (tx) => {
         const locked = await LockedRun.open(tx, { ...services, actor: SYSTEM }, runId);
