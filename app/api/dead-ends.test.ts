@@ -28,7 +28,12 @@ describeOnDatabases("a dead end with no model", (getServer) => {
     const { tasks, guidance } = await run.next();
     expect([tasks[0].step_id, guidance[0].text]).toEqual(["scrape", expect.stringContaining("No such record")]);
     await run.succeed(tasks[0]);
-    expect(await run.read()).toMatchObject({ status: "succeeded", backtracks: [{ outcome: "succeeded" }] });
+    expect(await run.read()).toMatchObject({
+      status: "succeeded",
+      step_count: 2,
+      finished_step_count: 2,
+      backtracks: [{ outcome: "succeeded" }],
+    });
     await expectReplayToMatch(server, run.id);
   });
 

@@ -46,7 +46,7 @@ export const runSummarySchema = z.object({
   external_id: z.string().nullable(),
   parent_run_id: z.string().nullable(),
   plan_version: z.int(),
-  step_count: z.int(),
+  step_count: z.int().meta({ description: "Without those that are dormant or abandoned" }),
   finished_step_count: z.int(),
   open_escalation_count: z.int(),
   override_id: z.string().nullable().meta({ description: "The patch of its open override" }),

@@ -1,7 +1,7 @@
 import type { Attempt, ErrorKind } from "../run/attempt";
 import { OUTPUT_REFUSED } from "../run/attempt";
 import type { FailureReason } from "../run/retry-rule";
-import type { Run, Step } from "../run/state";
+import { progressOf, type Run, type Step } from "../run/state";
 import { clip, count, listOf } from "../text";
 import type { Judgement } from "./escalation";
 
@@ -55,7 +55,7 @@ export function summariseErrors(history: readonly Attempt[]): string {
 }
 
 export function describeState({ head }: Run, step: Step | undefined, history: readonly Attempt[]): string {
-  const { steps, unfinished } = head.counts;
+  const { steps, unfinished } = progressOf(head);
   const effects = history.flatMap((attempt) => attempt.effects.map((effect) => clip(effect, QUOTE_LENGTH)));
   const sentences = [`${steps - unfinished} of ${count(steps, head.open ? "call" : "step")} finished.`];
   if (effects.length > 0) sentences.push(`Already changed by this step: ${listOf([...new Set(effects)])}.`);

@@ -30,7 +30,7 @@ export function blankRun(id: string): Run {
       ended: null,
       plan_version: 1,
       next_position: 0,
-      counts: { steps: 0, unfinished: 0, active: 0, ready: 0 },
+      counts: { steps: 0, off_branch: 0, unfinished: 0, active: 0, ready: 0 },
       open_escalations: 0,
       run_escalations: [],
       open_patch_ids: [],

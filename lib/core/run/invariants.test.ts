@@ -160,6 +160,7 @@ describe("whatever happens to a run", () => {
       }
       expect(after.head.counts).toEqual({
         steps: steps.length,
+        off_branch: steps.filter((step) => isOffBranch(step.status)).length,
         unfinished: steps.filter((step) => !isFinished(step.status)).length,
         active: steps.filter((step) => step.status === "running" || step.status === "checking").length,
         ready: steps.filter(isReady).length,

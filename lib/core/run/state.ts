@@ -19,7 +19,7 @@ export interface Head {
   ended: { status: "succeeded" | "aborted"; at: string } | null;
   plan_version: number;
   next_position: number;
-  counts: { steps: number; unfinished: number; active: number; ready: number };
+  counts: { steps: number; off_branch: number; unfinished: number; active: number; ready: number };
   open_escalations: number;
   /** The open escalations that hold no step. */
   run_escalations: { id: string; reason: Reason }[];
@@ -142,6 +142,11 @@ export function isSettled(step: Step): boolean {
 /** Whether it can be handed out, once any backoff is over. */
 export function isReady(step: Step): boolean {
   return step.status === "pending" && step.unmet === 0 && step.holds.length === 0;
+}
+
+/** How far the run is. Steps of a branch that it is not on are neither done nor still to do. */
+export function progressOf({ counts }: Head): { steps: number; unfinished: number } {
+  return { steps: counts.steps - counts.off_branch, unfinished: counts.unfinished };
 }
 
 export function handsOut(head: Head): boolean {

@@ -40,6 +40,13 @@ it("offers the other branch", () => {
   expect(suggestSentences(run, "get")).toContain("take the branch scrape");
 });
 
+it("does not offer a branch that has died", () => {
+  const steps = ["api", "scrape"].map((branch) => ({ id: branch, tool: "look", branch }));
+  const test = new TestRun({ steps: [{ id: "how", branches: ["api", "scrape"] }, ...steps] });
+  test.deadEnd("api");
+  expect(suggestSentences(test.run, "scrape")).not.toContain("take the branch api");
+});
+
 it.each([
   "it",
   "if",

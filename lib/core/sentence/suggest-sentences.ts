@@ -1,3 +1,4 @@
+import { untriedBranches } from "../dead-end/tree";
 import { decisionPoints } from "../plan/graph";
 import { allSteps } from "../run/lookup";
 import { toolNamed, type Run, type Step } from "../run/state";
@@ -73,5 +74,5 @@ function otherBranches(run: Run, steps: Step[], step: Step): string[] {
   const point = branches
     ? step
     : run.steps.get(decisionPoints(steps.map((other) => other.definition)).get(branch) ?? "");
-  return (point?.definition.branches ?? []).filter((other) => other !== point?.live_branch).slice(0, MOST_OF_A_KIND);
+  return point ? untriedBranches(point).slice(0, MOST_OF_A_KIND) : [];
 }

@@ -2,7 +2,7 @@ import type { Escalation, Judgement } from "../../core/escalation/escalation";
 import { isJsonObject, type Json, type JsonObject } from "../../core/json";
 import type { Fault } from "../../core/refusal";
 import type { ErrorKind } from "../../core/run/attempt";
-import type { Run } from "../../core/run/state";
+import { progressOf, type Run } from "../../core/run/state";
 
 type History = Escalation["report"]["history"];
 type Field = Exclude<keyof Judgement, "urgency">;
@@ -55,7 +55,7 @@ export function inventedFacts(judgement: Judgement, shown: JsonObject, run: Run,
     const isAdvice = field === "recommended_human_action";
     for (const [phrase, lead, part = "", whole, noun = ""] of isAdvice ? [] : spellOut(claims).matchAll(COUNT)) {
       const [counts, total] = noun.startsWith("step")
-        ? [stepCounts, run.head.counts.steps]
+        ? [stepCounts, progressOf(run.head).steps]
         : [attemptCounts, history.length];
       const amount = asNumber(part) + (noun === "retries" && !counts.has(asNumber(part)) ? 1 : 0);
       const isPart = lead !== undefined && lead !== "all" && lead !== "after";
@@ -108,7 +108,7 @@ function countsOfAttempts(history: History): Set<number> {
 }
 
 function countsOfSteps({ head, steps }: Run, { step_id }: Escalation): Set<number> {
-  const { steps: all, unfinished } = head.counts;
+  const { steps: all, unfinished } = progressOf(head);
   const step = steps.get(step_id ?? "");
   // The escalated step is one, and the unfinished ones may be counted with it or without.
   return new Set([1, all, all - unfinished, unfinished, unfinished - 1, step?.dependants.length ?? 0]);

@@ -1,6 +1,6 @@
 import type { Escalation } from "../../core/escalation/escalation";
 import type { Json, JsonObject } from "../../core/json";
-import { isFinished, toolNamed, type Run } from "../../core/run/state";
+import { isFinished, progressOf, toolNamed, type Run } from "../../core/run/state";
 import { cutMark, excerpt, firstOf, withoutBlanks } from "../model/excerpt";
 
 const SHOWN_ATTEMPTS = 8;
@@ -11,7 +11,7 @@ export function viewForReport(run: Run, escalation: Escalation, room: number): J
   const { report, call } = escalation;
   const step = run.steps.get(escalation.step_id ?? "");
   const tool = call && toolNamed(run, call.tool);
-  const { steps, unfinished } = run.head.counts;
+  const { steps, unfinished } = progressOf(run.head);
   const sources = step?.dependencies ?? [];
   const done = sources.filter((id) => isFinished(run.steps.get(id)?.status ?? "pending"));
   const tools = run.catalog.present

@@ -2,9 +2,10 @@ import type { RunSummary, RunView, StepDetail, StepView } from "../../contract/r
 import { sortSteps } from "../../core/plan/graph";
 import { allSteps, get, getAll } from "../../core/run/lookup";
 import { prepareCall } from "../../core/run/prepare-call";
-import { statusOf, type Run, type Step } from "../../core/run/state";
+import { progressOf, statusOf, type Run, type Step } from "../../core/run/state";
 
 export function runSummary({ head, brief }: Pick<Run, "head" | "brief">, lastSeenAt: Date): RunSummary {
+  const { steps, unfinished } = progressOf(head);
   return {
     id: head.id,
     goal: brief.goal,
@@ -18,8 +19,8 @@ export function runSummary({ head, brief }: Pick<Run, "head" | "brief">, lastSee
     external_id: brief.external_id,
     parent_run_id: brief.parent_run_id,
     plan_version: head.plan_version,
-    step_count: head.counts.steps,
-    finished_step_count: head.counts.steps - head.counts.unfinished,
+    step_count: steps,
+    finished_step_count: steps - unfinished,
     open_escalation_count: head.open_escalations,
     override_id: head.override_id,
     created_at: brief.created_at,

@@ -52,7 +52,7 @@ function shortCounts(layer: Layer, request: Request): Finding | undefined {
     state &&
     /^(?:partial(?:ly)?(?:[ _-]?(?:success|fail|complete)\w{0,4})?|incomplete)$/i.test(state.value as string)
   ) {
-    return findingIn(layer, state, "partial_batch", `\`${state.key}\` says that only a part was done`);
+    return findingIn(layer, state, "partial_batch", `"${state.key}" says that only a part was done`);
   }
   const lost = request.looksUp
     ? undefined
@@ -63,7 +63,7 @@ function shortCounts(layer: Layer, request: Request): Finding | undefined {
             : typeof value === "object" && !isEmpty(value);
         return holdsSome && name !== "error" && LOST.test(name);
       });
-  if (lost) return findingIn(layer, lost, "partial_batch", `\`${lost.key}\` shows that some items were not done`);
+  if (lost) return findingIn(layer, lost, "partial_batch", `"${lost.key}" shows that some items were not done`);
 
   const amounts = layer.fields.filter(({ value }) => typeof value === "number" || Array.isArray(value));
   const done = amounts.filter(({ name }) => DONE.test(name));

@@ -77,7 +77,7 @@ function nothingInObject(layer: Layer, request: Request): Finding | undefined {
   const blanks = fields.filter(({ name, value }) => !isAboutTheCall(name) && isEmpty(value));
   const blank = blanks.find(({ value }) => Array.isArray(value)) ?? blanks[0];
   if (others.length > 0 || !blank) return undefined;
-  if (Array.isArray(blank.value)) return findingIn(layer, blank, "empty_result", `\`${blank.key}\` has no rows`);
+  if (Array.isArray(blank.value)) return findingIn(layer, blank, "empty_result", `"${blank.key}" has no rows`);
   const hasState = fields.some(({ name, value }) => /^(?:status|state|message)$/.test(name) && !isEmpty(value));
   return request.looksUp && !hasState ? findingIn(layer, blank, "empty_result", "Every field is empty") : undefined;
 }
@@ -147,7 +147,7 @@ export function emptyFile(layer: Layer, request: Request): Finding | undefined {
     (SIZES.has(name) && (isFile || request.produces)) ||
     (ROWS.test(name) && (isMade || /written|exported/.test(name)));
   const zero = zeros.find(measuresNothing);
-  return zero && findingIn(layer, zero, "empty_file", `\`${zero.key}\` is 0`);
+  return zero && findingIn(layer, zero, "empty_file", `"${zero.key}" is 0`);
 }
 
 function isMeantToBeEmpty({ fields }: Layer, { words, args }: Request): boolean {

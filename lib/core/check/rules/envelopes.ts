@@ -57,7 +57,7 @@ function errorSignal(layer: Layer, request: Request): Finding | undefined {
   const words = explained.map(({ key, value }) => `${key} ${typeof value === "number" ? value : firstWords(value, 3)}`);
   const shown = signals.find(({ name }) => ERROR_FIELDS.has(name)) ?? signal;
   const note = ERROR_FIELDS.has(shown.name) ? "holds an error" : "says that the call failed";
-  return findingIn(layer, shown, modeOfError(words.join(" ")), `\`${shown.key}\` ${note}`);
+  return findingIn(layer, shown, modeOfError(words.join(" ")), `"${shown.key}" ${note}`);
 }
 
 function stateIn({ name, value }: Field): string {

@@ -25,13 +25,13 @@ export function notApplied(layer: Layer, request: Request): Finding | undefined 
   const untouched = none ? counts.find(({ name, value }) => value === 0 && CHANGED.test(name)) : undefined;
   const refused = layer.fields.find(({ name, value }) => value === false && /^(?:updated|applied|saved)$/.test(name));
   const nothing = untouched ?? refused;
-  if (nothing) return findingIn(layer, nothing, "not_applied", `\`${nothing.key}\` says that nothing was changed`);
+  if (nothing) return findingIn(layer, nothing, "not_applied", `"${nothing.key}" says that nothing was changed`);
 
   if (!request.updates || /^(?:previous|old|before)/i.test(layer.key)) return undefined;
   for (const field of layer.fields) {
     const asked = request.args.get(`new${field.name}`) ?? request.args.get(field.name);
     if (asked === undefined || !contradicts(field, asked, layer) || holds(layer.value, asked, 3)) continue;
-    const note = `The call asked for ${shown(asked)}, but \`${field.key}\` is ${shown(field.value)}`;
+    const note = `The call asked for ${shown(asked)}, but "${field.key}" is ${shown(field.value)}`;
     return findingIn(layer, field, "not_applied", note);
   }
   return undefined;

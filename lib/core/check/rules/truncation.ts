@@ -28,7 +28,7 @@ export function cutOff(layer: Layer, request: Request): Finding | undefined {
   if (!layer.cut && [...request.args.keys()].some((name) => ASKS_FOR_A_PART.test(name))) return undefined;
   if (flag) {
     const isPaged = layer.fields.some(({ name, value }) => NEXT_PAGE.test(name) && !isEmpty(value));
-    return isPaged ? undefined : findingIn(layer, flag, "truncated", `\`${flag.key}\` says that this is not the whole`);
+    return isPaged ? undefined : findingIn(layer, flag, "truncated", `"${flag.key}" says that this is not the whole`);
   }
   if (mark) return findingAt(layer, "truncated", "The text says that it was cut", mark);
   return findingAt(

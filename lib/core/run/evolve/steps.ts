@@ -1,7 +1,7 @@
 import { dependantsIn, graphOf, sortSteps } from "../../plan/graph";
 import type { StepDefinition } from "../../plan/step";
 import { allSteps, get, need } from "../lookup";
-import { isFinished, isReady, isSettled, type Head, type Run, type Step } from "../state";
+import { isFinished, isOffBranch, isReady, isSettled, type Head, type Run, type Step } from "../state";
 
 export function addStep(run: Run, definition: StepDefinition, fields: Partial<Step> = {}): void {
   const step: Step = {
@@ -77,7 +77,7 @@ export function reindex(run: Run): void {
   // The calls of an open run stand alone, and a `$from` in their arguments is plain data.
   const graph = graphOf(definitions, () => (run.head.open ? [] : undefined));
   const dependantsOf = dependantsIn(graph);
-  run.head.counts = { steps: 0, unfinished: 0, active: 0, ready: 0 };
+  run.head.counts = { steps: 0, off_branch: 0, unfinished: 0, active: 0, ready: 0 };
   for (const id of sortSteps(graph).order) {
     let step = get(run, "steps", id);
     const dependencies = graph.get(id)?.filter((needed) => graph.has(needed)) ?? [];
@@ -96,6 +96,7 @@ function sameIds(left: readonly string[], right: readonly string[]): boolean {
 
 function countStep({ counts }: Head, step: Step, sign: 1 | -1): void {
   counts.steps += sign;
+  if (isOffBranch(step.status)) counts.off_branch += sign;
   if (!isFinished(step.status)) counts.unfinished += sign;
   if (step.status === "running" || step.status === "checking") counts.active += sign;
   if (isReady(step)) counts.ready += sign;
