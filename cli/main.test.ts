@@ -151,7 +151,9 @@ test("the demo has its own store, its people and its agents, answers only on loc
   await vi.waitFor(
     async () => {
       const { data } = (await browser.get("/audit?type=run.created", undefined, session)).body;
-      expect(new Set(data.map(({ actor }: any) => actor.name))).toEqual(new Set(["refund-agent", "inventory-agent"]));
+      expect(new Set(data.map(({ actor }: any) => actor.name))).toEqual(
+        new Set(["refund-agent", "inventory-agent", "research-agent", "pipeline-agent"]),
+      );
     },
     { timeout: 90_000, interval: 500 },
   );
