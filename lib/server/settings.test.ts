@@ -11,7 +11,13 @@ test("with nothing set, or only empty variables, there is no model and the limit
     port: 3000,
     databaseUrl: null,
     model: null,
-    limits: { bodyBytes: 8_388_608, steps: 10_000, nesting: 100, instructionLength: 10_000 },
+    limits: {
+      bodyBytes: 8_388_608,
+      importBytes: 256 * 1024 * 1024,
+      steps: 10_000,
+      nesting: 100,
+      instructionLength: 10_000,
+    },
     agentSilentAfterS: 3600,
   });
 });
