@@ -15,9 +15,8 @@ export function readEmbedded(whole: string): Embedded | undefined {
   if (FENCE.test(text)) text = text.replace(FENCE, "").replace(/```$/, "").trim();
   if (text === "null" || text === "None") return { value: null, cut: false };
   if (!OPENS_A_DOCUMENT.test(text)) return undefined;
-  return (
-    (/^[{["]/.test(text) && /[}\]"]/.test(text.slice(-1)) ? asJson(text) : undefined) ?? new LenientReader(text).read()
-  );
+  const mayBeJson = ["{}", "[]", '""'].includes(text.charAt(0) + text.slice(-1));
+  return (mayBeJson ? asJson(text) : undefined) ?? new LenientReader(text).read();
 }
 
 function asJson(text: string): Embedded | undefined {
@@ -28,7 +27,7 @@ function asJson(text: string): Embedded | undefined {
   }
 }
 
-const NAME_AND_EQUALS = /([A-Za-z_]\w{0,80})=/y;
+const NAME_AND_EQUALS = /[A-Za-z_]\w{0,80}=/y;
 const CALL = /[A-Za-z_][\w.]{0,80}\(/y;
 const WORD = /[\w.+-]{1,400}|<[^<>]{1,200}>|…/y;
 const CONSTANTS = new Map<string, Json>([
@@ -91,14 +90,15 @@ class LenientReader {
   }
 
   private word(top: Open | undefined): boolean {
-    const name = top && top.closer !== "}" && top.closer !== "]" ? this.take(NAME_AND_EQUALS)?.[1] : undefined;
+    const name = top && top.closer !== "}" && top.closer !== "]" ? this.take(NAME_AND_EQUALS)?.slice(0, -1) : undefined;
     if (top && name !== undefined) top.key = name;
     else if (this.take(CALL)) this.begin({}, ")");
     else {
-      const word = this.take(WORD)?.[0];
+      const word = this.take(WORD);
       if (word === undefined) return false;
-      if (CONSTANTS.has(word)) this.add(CONSTANTS.get(word) ?? null);
-      else if (Number.isFinite(Number(word))) this.add(Number(word));
+      const number = Number(word);
+      if (Number.isFinite(number)) this.add(number);
+      else if (CONSTANTS.has(word)) this.add(CONSTANTS.get(word) ?? null);
       else if (word.startsWith("<")) this.add(word);
       else return this.at === this.text.length || (word === "b" && this.text[this.at] === "'");
     }
@@ -131,11 +131,11 @@ class LenientReader {
     }
   }
 
-  private take(pattern: RegExp): RegExpExecArray | null {
-    pattern.lastIndex = this.at;
-    const match = pattern.exec(this.text);
-    if (match) this.at = pattern.lastIndex;
-    return match;
+  private take(pattern: RegExp): string | undefined {
+    const start = (pattern.lastIndex = this.at);
+    if (!pattern.test(this.text)) return undefined;
+    this.at = pattern.lastIndex;
+    return this.text.slice(start, this.at);
   }
 }
 
