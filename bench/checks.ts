@@ -2,13 +2,7 @@ import { checkStep } from "../lib/core/check/check-step";
 import type { CheckedStep } from "../lib/core/check/checked-step";
 import { DEFAULT_CHECK_SETTINGS } from "../lib/core/check/failure-mode";
 import type { Json, JsonObject } from "../lib/core/json";
-
-interface Measurement {
-  name: string;
-  value: number;
-  unit: string;
-  target?: number;
-}
+import type { Figure } from "./measure";
 
 const KB = 1000;
 const TARGET_MS = 1;
@@ -35,7 +29,7 @@ const SHAPES: Record<string, (pieces: number) => Json> = {
   "a log": (pieces) => "2031-03-04 10:00:00 ERROR The connection was reset\n".repeat(pieces),
 };
 
-export async function benchChecks(): Promise<Measurement[]> {
+export async function benchChecks(): Promise<Figure[]> {
   const shapes = Object.entries(SHAPES).map(([name, make]) => ({
     name,
     small: msPerKb(make, 10),

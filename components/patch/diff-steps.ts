@@ -1,8 +1,8 @@
 import type { PatchView } from "@/lib/contract/patches";
 import type { RunView } from "@/lib/contract/runs";
 import type { StepChange } from "@/lib/core/patch/patch";
+import { sourcesOf } from "@/lib/core/plan/references";
 import { graphStepsOf, type GraphStep } from "../plan-graph/graph-step";
-import { sourcesIn } from "../plan-graph/links";
 import { CHANGE, LIVE_ATTEMPT } from "../ui/looks";
 
 /** The old and the new plan as one graph. A removed step stays where it was, with its links. */
@@ -19,7 +19,7 @@ export function diffSteps(run: RunView, patch: PatchView): GraphStep[] {
   for (const change of changes) {
     const definition = change.after ?? change.before;
     if (!definition) continue;
-    const waitedFor = change.before ? [...change.before.depends_on, ...sourcesIn(change.before.args)] : [];
+    const waitedFor = change.before ? [...change.before.depends_on, ...sourcesOf(change.before.args)] : [];
     const look = change.running === "interrupted" ? LIVE_ATTEMPT.interrupted : CHANGE[change.change];
     steps.set(change.step_id, {
       definition: {

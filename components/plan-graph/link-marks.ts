@@ -1,8 +1,9 @@
 import type { RunView } from "@/lib/contract/runs";
+import { sourcesOf } from "@/lib/core/plan/references";
 import { clip } from "@/lib/core/text";
 import { doubtOn } from "../check/doubt";
 import { deadBranches } from "../dead-end/dead-branches";
-import { linksOf, sourcesIn, type Link } from "./links";
+import { linksOf, type Link } from "./links";
 
 const MOST_INFERRED_EACH = 8;
 const LONGEST_NAME = 18;
@@ -19,7 +20,7 @@ export function spreadMarks(run: RunView): Link[] {
   const reached = new Set([...spreads].flatMap(([id, spread]) => [id, ...spread]));
   return run.steps
     .filter(({ id }) => reached.has(id))
-    .flatMap(({ id, args }) => sourcesIn(args).map((from): Link => ({ from, to: id, kind: "spread" })))
+    .flatMap(({ id, args }) => sourcesOf(args).map((from): Link => ({ from, to: id, kind: "spread" })))
     .filter(({ from }) => reached.has(from));
 }
 

@@ -1,4 +1,5 @@
-import { isJsonObject, type Json } from "@/lib/core/json";
+import { decisionPoints } from "@/lib/core/plan/graph";
+import { sourcesOf } from "@/lib/core/plan/references";
 import type { StepDefinition } from "@/lib/core/plan/step";
 
 export interface Link {
@@ -12,14 +13,6 @@ export interface Link {
   label?: string;
 }
 
-/** The steps whose outputs a value reads. */
-export function sourcesIn(value: Json): string[] {
-  if (Array.isArray(value)) return value.flatMap(sourcesIn);
-  if (!isJsonObject(value)) return [];
-  if (value.$from === undefined) return Object.values(value).flatMap(sourcesIn);
-  return [value.$from].flat().filter((id) => typeof id === "string");
-}
-
 /** One link for each pair of steps, of the strongest kind. The calls of an open run have only their sequence. */
 export function linksOf(steps: StepDefinition[], open: boolean): Link[] {
   if (open) {
@@ -29,13 +22,13 @@ export function linksOf(steps: StepDefinition[], open: boolean): Link[] {
     });
   }
   const known = new Set(steps.map((step) => step.id));
-  const deciders = new Map(steps.flatMap((step) => (step.branches ?? []).map((branch) => [branch, step.id] as const)));
+  const deciders = decisionPoints(steps);
   const branchOf = new Map(steps.map((step) => [step.id, step.branch]));
 
   return steps.flatMap((step) => {
     const kinds = new Map<string, Link["kind"]>();
     for (const id of step.depends_on) kinds.set(id, "order");
-    for (const id of sourcesIn(step.args)) kinds.set(id, "data");
+    for (const id of sourcesOf(step.args)) kinds.set(id, "data");
     const decider = step.branch === undefined ? undefined : deciders.get(step.branch);
     const leadsBranch = ![...kinds.keys()].some((id) => branchOf.get(id) === step.branch);
     if (decider !== undefined && leadsBranch) kinds.set(decider, "branch");

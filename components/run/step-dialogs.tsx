@@ -2,12 +2,12 @@ import { useState, type ReactNode } from "react";
 import type { PatchView } from "@/lib/contract/patches";
 import type { RunView, StepView } from "@/lib/contract/runs";
 import type { Operation, OverrideType } from "@/lib/core/patch/operation";
+import { sourcesOf } from "@/lib/core/plan/references";
 import type { Tool } from "@/lib/core/plan/tool";
 import { clip, listOf } from "@/lib/core/text";
 import { useAction } from "../api/queries";
 import { post } from "../api/request";
 import { titleOf } from "../plan-graph/graph-step";
-import { sourcesIn } from "../plan-graph/links";
 import { NoteField } from "../ui/decision-fields";
 import { Field, SearchBox } from "../ui/fields";
 import { FormDialog } from "../ui/form-dialog";
@@ -232,7 +232,7 @@ export function ReorderDialog(props: StepDialogProps): ReactNode {
   const { run, step } = props;
   const [waitsFor, setWaitsFor] = useState(step.depends_on);
   const [search, setSearch] = useState("");
-  const reads = new Set(sourcesIn(step.args));
+  const reads = new Set(sourcesOf(step.args));
   const others = run.steps.filter(
     (other) => other.id !== step.id && `${other.id} ${other.title}`.toLowerCase().includes(search.toLowerCase()),
   );

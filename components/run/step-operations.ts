@@ -1,9 +1,9 @@
 import type { RunView, StepView } from "@/lib/contract/runs";
 import { isJsonObject, type JsonObject } from "@/lib/core/json";
 import type { Operation } from "@/lib/core/patch/operation";
+import { sourcesOf } from "@/lib/core/plan/references";
 import type { StepDefinition } from "@/lib/core/plan/step";
 import type { Tool } from "@/lib/core/plan/tool";
-import { sourcesIn } from "../plan-graph/links";
 
 function on(step: StepView): { target_step_id: string; rollback?: true } {
   return { target_step_id: step.id, ...(step.status === "succeeded" && { rollback: true }) };
@@ -12,7 +12,7 @@ function on(step: StepView): { target_step_id: string; rollback?: true } {
 /** The steps that read a step's output, and those that read theirs. None of them can run without it. */
 export function readersOf(run: RunView, step: StepView): StepView[] {
   const readers = new Map<string, StepView[]>(run.steps.map(({ id }) => [id, []]));
-  for (const each of run.steps) for (const id of sourcesIn(each.args)) readers.get(id)?.push(each);
+  for (const each of run.steps) for (const id of sourcesOf(each.args)) readers.get(id)?.push(each);
   const found = new Set(readers.get(step.id));
   for (const { id } of found) for (const reader of readers.get(id) ?? []) found.add(reader);
   return [...found];
@@ -63,7 +63,7 @@ export function insert(
   let id = call.tool ?? "step";
   for (let number = 2; taken.has(id); number++) id = `${call.tool}_${number}`;
 
-  const waitsFor = (each: StepView): string[] => [...new Set([...each.depends_on, ...sourcesIn(each.args)])];
+  const waitsFor = (each: StepView): string[] => [...new Set([...each.depends_on, ...sourcesOf(each.args)])];
   const followers =
     side === "before"
       ? [step]

@@ -4,7 +4,7 @@ import { escalateHeldOutput } from "../escalation/open-held-output";
 import type { Json } from "../json";
 import type { Decision } from "../run/decision";
 import { find, get } from "../run/lookup";
-import { isStuck } from "../run/retry-rule";
+import { stuckStreak } from "../run/retry-rule";
 import type { Step } from "../run/state";
 import { talliesOf } from "../run/tallies";
 import { clip } from "../text";
@@ -30,10 +30,9 @@ export function gate(decision: Decision, stepId: string, verdict: StepVerdict, m
   const attempt_id = step.attempt_ids.at(-1) ?? "";
   // An agent that plans for itself can often make do with, or without, what it read.
   const warns = run.head.open && subject.tool.effect === "read" && isFinding(verdict);
-  const [sameCall = [], sameTool = []] = talliesOf(run, step).map(([, tally]) => [...tally.failure_ids, attempt_id]);
-  const holds = warns
-    ? isStuck({ sameCall: sameCall.length, sameTool: sameTool.length })
-    : needsReview(verdict, subject, run.brief.risk_level);
+  const failures = talliesOf(run, step).map(([, tally]) => [...tally.failure_ids, attempt_id]);
+  const streak = warns ? stuckStreak(failures) : undefined;
+  const holds = warns ? streak !== undefined : needsReview(verdict, subject, run.brief.risk_level);
   const waitsForModel = mayAskModel && !warns && verdict.success_criteria === "not_judged";
   const then = holds ? "held" : waitsForModel ? "checking" : "succeeded";
   const report = holds ? reportOnHeld(run, verdict) : undefined;
@@ -62,8 +61,7 @@ export function gate(decision: Decision, stepId: string, verdict: StepVerdict, m
       data: { step_id: stepId, warning: true },
       content: { text: warningOf(verdict) },
     });
-  const streak = sameTool.length > sameCall.length ? sameTool : sameCall;
-  if (report) escalateHeldOutput(decision, stepId, report, warns ? streak : undefined);
+  if (report) escalateHeldOutput(decision, stepId, report, streak);
 }
 
 /** Takes the model's verdict, unless the step has moved on while the model was asked. */

@@ -17,6 +17,7 @@ import {
   outcomeIsUnknown,
   reasonInOpenRun,
   reasonInPlan,
+  stuckStreak,
   type FailureReason,
 } from "./retry-rule";
 import { toolNamed, type AttemptState, type Run, type Step } from "./state";
@@ -111,10 +112,9 @@ function judgeFailure(run: Run, step: Step, attempt: AttemptState, error: Attemp
       : { then: "failed", reason: "OUTCOME_UNKNOWN", historyIds };
   }
   if (run.head.open) {
-    const [sameCall = [], sameTool = []] = talliesOf(run, step).map(([, tally]) => withThis(tally.failure_ids));
-    const reason = reasonInOpenRun(tool, error, { sameCall: sameCall.length, sameTool: sameTool.length });
-    const streak = sameTool.length > sameCall.length ? sameTool : sameCall;
-    return { then: "failed", reason, historyIds: reason === "RETRY_BUDGET_EXHAUSTED" ? streak : historyIds };
+    const streak = stuckStreak(talliesOf(run, step).map(([, tally]) => withThis(tally.failure_ids)));
+    const reason = reasonInOpenRun(tool, error, streak !== undefined);
+    return { then: "failed", reason, historyIds: streak && reason === "RETRY_BUDGET_EXHAUSTED" ? streak : historyIds };
   }
   const reason = reasonInPlan(step.definition, tool, error, historyIds.length);
   if (reason) return { then: "failed", reason, historyIds };

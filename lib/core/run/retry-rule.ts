@@ -39,18 +39,16 @@ export function isForAPerson(reason: FailureReason, error: AttemptError): boolea
 }
 
 /** Why a person is called after a failure in an open run, or null if the error goes back to the agent. */
-export function reasonInOpenRun(
-  tool: Tool,
-  error: AttemptError,
-  failures: { sameCall: number; sameTool: number },
-): FailureReason | null {
+export function reasonInOpenRun(tool: Tool, error: AttemptError, stuck: boolean): FailureReason | null {
   if (!tool.idempotent && wasCutOff(error)) return "OUTCOME_UNKNOWN";
   if (error.code === OUTPUT_REFUSED) return "NON_RETRYABLE_ERROR";
-  return isStuck(failures) ? "RETRY_BUDGET_EXHAUSTED" : null;
+  return stuck ? "RETRY_BUDGET_EXHAUSTED" : null;
 }
 
-export function isStuck({ sameCall, sameTool }: { sameCall: number; sameTool: number }): boolean {
-  return sameCall >= SAME_CALL_FAILURES || sameTool >= SAME_TOOL_FAILURES;
+/** Given the failures in a call's tallies: those that show its agent to be stuck, if it is. */
+export function stuckStreak([sameCall = [], sameTool = []]: string[][]): string[] | undefined {
+  if (sameCall.length < SAME_CALL_FAILURES && sameTool.length < SAME_TOOL_FAILURES) return undefined;
+  return sameTool.length > sameCall.length ? sameTool : sameCall;
 }
 
 /** Doubles with each failure. The jitter, up to a quarter more, comes from the attempt's id and so is repeatable. */

@@ -1,5 +1,6 @@
 import type { AuditFilters } from "../../contract/audit";
 import { searchable } from "../../core/text";
+import { literally } from "../database/like";
 
 const DAY_MS = 86_400_000;
 
@@ -42,8 +43,4 @@ export function conditionsOf(filters: Partial<AuditFilters>): Conditions {
            AND searched.content ILIKE ?)`,
       q && `%${literally(searchable(q))}%`,
     );
-}
-
-function literally(text: string): string {
-  return text.replaceAll(/[\\%_]/g, "\\$&");
 }

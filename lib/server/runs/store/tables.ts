@@ -2,6 +2,7 @@ import { urgencySchema, type Urgency } from "../../../core/escalation/escalation
 import { stringifyJson } from "../../../core/json";
 import { isReady, type Collection, type Records } from "../../../core/run/state";
 import { clip, searchable } from "../../../core/text";
+import { literally } from "../../database/like";
 
 export const TABLES: Record<Collection, string> = {
   steps: "step",
@@ -25,9 +26,7 @@ export function searchText(...parts: (string | null | undefined)[]): string {
 
 /** For Prisma's `contains`, which leaves the wildcards of LIKE active. */
 export function containing(text: string | undefined): { contains: string; mode: "insensitive" } | undefined {
-  return text === undefined
-    ? undefined
-    : { contains: searchable(text).replace(/[\\%_]/g, "\\$&"), mode: "insensitive" };
+  return text === undefined ? undefined : { contains: literally(searchable(text)), mode: "insensitive" };
 }
 
 interface Column<Row> {
