@@ -1,0 +1,1 @@
+"""Puts an agent under the supervision of a Signalbox server."""
