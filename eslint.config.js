@@ -31,6 +31,7 @@ export default defineConfig(
     "lib/server/database/generated",
     "next-env.d.ts",
     "playwright-report",
+    "sdk/python",
     "test-results",
   ]),
   js.configs.recommended,

@@ -1,10 +1,11 @@
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { dirname, join, sep } from "node:path";
+import { dirname, join } from "node:path";
 import { install } from "./install.js";
 import { must, root, toolSucceeds } from "./run.js";
 
 const ALWAYS = ["package-lock.json", "scripts/lib/build.js"];
+const NOT_BUILT = /\.test\.tsx?$|^sdk\/(python|testing)$/;
 const LIBRARY = ["lib/library", "lib/procedures", "lib/contract", "lib/core", "lib/package-root.ts", "sdk"];
 
 /** Installs, and generates the Prisma client: what the source needs in order to be checked or run. */
@@ -90,8 +91,9 @@ async function ifChanged(output, sources, make) {
 
 function filesOf(source) {
   if (statSync(join(root, source)).isFile()) return [source];
-  return readdirSync(join(root, source), { recursive: true })
-    .map((name) => `${source}/${name.replaceAll(sep, "/")}`)
-    .filter((file) => !/\.test\.tsx?$/.test(file) && statSync(join(root, file)).isFile())
-    .sort();
+  return readdirSync(join(root, source))
+    .sort()
+    .map((name) => `${source}/${name}`)
+    .filter((path) => !NOT_BUILT.test(path))
+    .flatMap(filesOf);
 }

@@ -7,6 +7,9 @@ import { delimiter, join } from "node:path";
 
 // Debian keeps the server's programs off the PATH.
 const DEBIAN_VERSIONS = "/usr/lib/postgresql";
+const SETTINGS = ["listen_addresses=127.0.0.1", "unix_socket_directories=", "max_connections=300"];
+// No test cuts the power, or kills PostgreSQL itself.
+const NOT_DURABLE = ["fsync=off", "full_page_writes=off", "wal_level=minimal", "max_wal_senders=0"];
 
 /** The folder that holds `initdb`, if PostgreSQL's server is installed. */
 export function findPostgres() {
@@ -16,7 +19,7 @@ export function findPostgres() {
 }
 
 /** Starts a server on loopback that trusts every client. It ends with this process, and its data is deleted. */
-export async function startPostgres(programs, port) {
+export async function startPostgres(programs, { port, durable = false } = {}) {
   port ??= await freePort();
   const folder = mkdtempSync(join(tmpdir(), "signalbox-postgres-"));
   const owner = process.getuid?.() === 0 ? unprivilegedOwner() : undefined;
@@ -29,8 +32,8 @@ export async function startPostgres(programs, port) {
     });
 
   run("initdb", "--username=postgres", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync");
-  const options = `-p ${port} -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c max_connections=300`;
-  run("pg_ctl", "start", "--wait", "--log=server.log", "-o", options);
+  const settings = [`port=${port}`, ...SETTINGS, ...(durable ? [] : NOT_DURABLE)];
+  run("pg_ctl", "start", "--wait", "--log=server.log", "-o", settings.map((each) => `-c ${each}`).join(" "));
   process.on("exit", () => {
     run("pg_ctl", "stop", "--mode=immediate");
     rmSync(folder, { recursive: true });
@@ -54,8 +57,8 @@ async function freePort() {
 }
 
 /** TEST_DATABASE_URL, or else a throwaway server that ends with this process. Undefined if neither can be had. */
-export async function providePostgres() {
+export async function providePostgres(options) {
   if (process.env.TEST_DATABASE_URL) return process.env.TEST_DATABASE_URL;
   const programs = findPostgres();
-  return programs && startPostgres(programs);
+  return programs && startPostgres(programs, options);
 }

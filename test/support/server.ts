@@ -10,7 +10,7 @@ import { startServer } from "../../lib/server/http/server";
 import type { Services } from "../../lib/server/services";
 import { readSettings } from "../../lib/server/settings";
 import { createClient, type Client } from "./client";
-import { createStore, hasPostgres, type DatabaseKind } from "./stores";
+import { anyDatabase, createStore, hasPostgres, type DatabaseKind } from "./stores";
 
 type Caller = "agent" | "otherAgent" | PersonRole | "otherReviewer" | "anonymous";
 
@@ -33,7 +33,7 @@ export interface TestServerOptions {
 
 /** The API in this process, over real HTTP and on a store of its own. */
 export async function startTestServer(options: TestServerOptions = {}): Promise<TestServer> {
-  const { database = "embedded", env, routes: extra = [] } = options;
+  const { database = anyDatabase, env, routes: extra = [] } = options;
   const store = await createStore(database);
   const table = { ...routeTable, "/api/v1": [...routeTable["/api/v1"]!, ...extra] };
   const routes = Object.fromEntries(Object.entries(table).map(([base, list]) => [base, list.map(checkingAnswers)]));
@@ -79,22 +79,28 @@ export async function startTestServer(options: TestServerOptions = {}): Promise<
   };
 }
 
+type Suite = (getServer: () => TestServer, database: DatabaseKind) => void;
+type SuiteOptions = Omit<TestServerOptions, "database"> | (() => Omit<TestServerOptions, "database">);
+
 /** Runs a suite once on each database, with one server for the whole suite. */
-export function describeOnDatabases(
-  name: string,
-  suite: (getServer: () => TestServer, database: DatabaseKind) => void,
-  options: Omit<TestServerOptions, "database"> | (() => Omit<TestServerOptions, "database">) = {},
-): void {
-  for (const database of ["embedded", "postgres"] as const) {
-    describe.skipIf(database === "postgres" && !hasPostgres)(`${name} (${database})`, () => {
-      let server: TestServer;
-      beforeAll(async () => {
-        server = await startTestServer({ ...(typeof options === "function" ? options() : options), database });
-        return () => server.stop();
-      });
-      suite(() => server, database);
+export function describeOnDatabases(name: string, suite: Suite, options: SuiteOptions = {}): void {
+  for (const database of ["embedded", "postgres"] as const) describeOn(database, name, suite, options);
+}
+
+/** Runs a suite that is not about the store, with one server for the whole suite. */
+export function describeOnAnyDatabase(name: string, suite: Suite, options: SuiteOptions = {}): void {
+  describeOn(anyDatabase, name, suite, options);
+}
+
+function describeOn(database: DatabaseKind, name: string, suite: Suite, options: SuiteOptions): void {
+  describe.skipIf(database === "postgres" && !hasPostgres)(`${name} (${database})`, () => {
+    let server: TestServer;
+    beforeAll(async () => {
+      server = await startTestServer({ ...(typeof options === "function" ? options() : options), database });
+      return () => server.stop();
     });
-  }
+    suite(() => server, database);
+  });
 }
 
 /** Turns an answer that is off its route's schema or statuses into a 500, whichever client asked. */

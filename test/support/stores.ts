@@ -18,6 +18,9 @@ export interface TestStore {
 
 export const hasPostgres = Boolean(process.env.TEST_DATABASE_URL);
 
+/** For a test that is not about the SQL. PostgreSQL costs a fraction of what the embedded database does. */
+export const anyDatabase: DatabaseKind = hasPostgres ? "postgres" : "embedded";
+
 export async function createStore(kind: DatabaseKind): Promise<TestStore> {
   const folder = mkdtempSync(join(tmpdir(), "signalbox-test-"));
   const name = `signalbox_test_${randomUUID().replaceAll("-", "")}`;
