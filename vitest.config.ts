@@ -1,6 +1,5 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
-import { NODE_FLAGS } from "./test/support/node-flags";
 
 export default defineConfig({
   resolve: {
@@ -15,7 +14,8 @@ export default defineConfig({
     // Loading and warming up the server costs seconds, so a worker does it once for all of its files.
     isolate: false,
     setupFiles: ["test/support/between-files.ts"],
-    execArgv: NODE_FLAGS,
+    // PGlite and Prisma run as WebAssembly. Optimising it takes seconds, which no test lasts long enough to win back.
+    execArgv: ["--liftoff-only"],
     // One more than the cores, since many tests wait for a lease or a retry.
     maxWorkers: availableParallelism() + 1,
     testTimeout: 60_000,

@@ -3,13 +3,15 @@ import { once } from "node:events";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { packageRoot } from "../../lib/package-root";
-import { NODE_FLAGS } from "./node-flags";
 
 type Env = Record<string, string>;
 
+// See vitest.config.ts.
+const NO_WASM_OPTIMISER = "--liftoff-only";
+
 /** Starts the built command line. Of the real environment, it sees only PATH. */
 export function spawnSignalbox(args: string[], env: Env = {}, cwd = tmpdir()) {
-  const child = spawn(process.execPath, [...NODE_FLAGS, join(packageRoot, "bin", "signalbox.js"), ...args], {
+  const child = spawn(process.execPath, [NO_WASM_OPTIMISER, join(packageRoot, "bin", "signalbox.js"), ...args], {
     cwd,
     env: { PATH: process.env.PATH, ...env } as unknown as NodeJS.ProcessEnv,
   });
