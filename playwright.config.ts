@@ -10,6 +10,8 @@ export default defineConfig({
   reporter: "list",
   use: {
     viewport: { width: 1440, height: 900 },
+    // A spinner keeps a core busy when there is no GPU to draw it.
+    contextOptions: { reducedMotion: "reduce" },
     locale: "en-US",
     actionTimeout: 20_000,
     screenshot: "only-on-failure",

@@ -1,5 +1,12 @@
-import { AxeBuilder } from "@axe-core/playwright";
+import { readFileSync } from "node:fs";
 import { expect, type Locator, type Page } from "@playwright/test";
+
+const AXE_SOURCE = readFileSync(new URL(import.meta.resolve("axe-core/axe.min.js")), "utf8");
+const RULES = {
+  light: { type: "tag", values: ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"] },
+  // The themes differ only in their colours, and these are the rules among those above that read colours.
+  dark: { type: "rule", values: ["color-contrast", "link-in-text-block"] },
+};
 
 export const button = (scope: Page | Locator, name: string) => scope.getByRole("button", { name, exact: true });
 export const rows = (page: Page) => page.getByRole("region", { name: "Items" }).getByRole("link");
@@ -25,15 +32,13 @@ export async function approveAsReviewer(page: Page, label = "Approve patch") {
 
 export async function expectAccessible(page: Page) {
   await expect(page.getByRole("status", { name: "Loading" })).toHaveCount(0);
+  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(AXE_SOURCE);
   for (const colorScheme of ["light", "dark"] as const) {
     await page.emulateMedia({ colorScheme });
-    const { violations } = await new AxeBuilder({ page })
-      .setLegacyMode()
-      .withTags(["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"])
-      .analyze();
-    const found = violations.flatMap(({ id, nodes }) =>
-      nodes.map((each) => `${id}: ${each.html}\n${each.failureSummary}`),
-    );
+    const found = await page.evaluate(async (runOnly) => {
+      const { violations } = await (window as any).axe.run({ runOnly, resultTypes: ["violations"] });
+      return violations.flatMap(({ id, nodes }) => nodes.map((each) => `${id}: ${each.html}\n${each.failureSummary}`));
+    }, RULES[colorScheme]);
     expect.soft(found, `${page.url()}, ${colorScheme}`).toEqual([]);
   }
 }

@@ -1,6 +1,8 @@
 import { expect, type Page } from "@playwright/test";
+import { readServerFile } from "../../cli/server-file";
 import type { PersonRole } from "../../lib/core/actor";
 import { runSignalbox, spawnSignalbox } from "../../test/support/cli";
+import { createClient } from "../../test/support/client";
 import { createStore, type DatabaseKind } from "../../test/support/stores";
 
 const ADDRESS = /(?<=is at )http:\S+(?=\n)/;
@@ -21,12 +23,25 @@ export async function serve(database: DatabaseKind, settings: Record<string, str
     return stdout.trim().split("\n").at(-1)!;
   }
 
+  /** The request that the command would pass to the server of an embedded store, without the cost of its process. */
+  async function asOwner(path: string, body: object) {
+    const reply = await createClient(url, readServerFile(env.SIGNALBOX_DATA_DIR)!.ownerToken).post(path, body);
+    expect(reply.status, reply.text).toBe(201);
+    return reply.body;
+  }
+
+  async function addUser(role: PersonRole, name: string, token: boolean): Promise<string> {
+    const email = `${name}@example.com`;
+    if (database === "postgres") return lastLine("user", "add", email, "--role", role, ...(token ? ["--token"] : []));
+    return (await asOwner("/users", { email, role, token }))[token ? "token" : "sign_in_link"];
+  }
+
   return {
     url,
-    linkFor: (role: PersonRole, name: string = role) => lastLine("user", "add", `${name}@example.com`, "--role", role),
-    tokenFor: (role: PersonRole, name: string) =>
-      lastLine("user", "add", `${name}@example.com`, "--role", role, "--token"),
-    keyFor: (agent: string) => lastLine("agent", "add", agent),
+    linkFor: (role: PersonRole, name: string = role) => addUser(role, name, false),
+    tokenFor: (role: PersonRole, name: string) => addUser(role, name, true),
+    keyFor: async (name: string): Promise<string> =>
+      database === "postgres" ? lastLine("agent", "add", name) : (await asOwner("/agents", { name })).key,
     async whileDown(look: () => Promise<void>) {
       await server.stop();
       await look();

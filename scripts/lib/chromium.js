@@ -2,13 +2,14 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { succeeds, toolSucceeds } from "./run.js";
 
-const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+// The headless shell comes first: it draws no browser around each page, and so costs much less.
+const NAMES = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 
 /** The path of a Chromium, which is installed if there is none. Undefined if that fails. */
 export async function provideChromium() {
   if (process.env.SIGNALBOX_CHROMIUM) return process.env.SIGNALBOX_CHROMIUM;
   const { chromium } = await import("@playwright/test");
-  const onPath = process.env.PATH.split(delimiter).flatMap((folder) => NAMES.map((name) => join(folder, name)));
+  const onPath = NAMES.flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)));
   const find = () => [...onPath, chromium.executablePath()].find((path) => existsSync(path));
   if (find()) return find();
 

@@ -1,12 +1,22 @@
 import { randomUUID } from "node:crypto";
-import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import {
+  closeSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { waitForLock } from "fs-native-extensions";
 import pg from "pg";
 import { sha256 } from "../../lib/core/hash";
 import { packageRoot } from "../../lib/package-root";
-import { closeServices, openServices } from "../../lib/server/services";
-import { readSettings } from "../../lib/server/settings";
 
 export type DatabaseKind = "embedded" | "postgres";
 
@@ -45,17 +55,33 @@ async function administer(sql: string) {
   await client.query(sql).finally(() => client.end());
 }
 
-/** Making an embedded store takes seconds, so one is kept for each state of the migrations and the dependencies. */
+/** Making an embedded store takes seconds, so one is kept for each state of what goes into it. */
 async function template() {
   const migrations = join(packageRoot, "prisma", "migrations");
-  const inputs = readdirSync(migrations).map((name) => join(migrations, name, "migration.sql"));
-  const texts = [...inputs, join(packageRoot, "package-lock.json")].map((file) => readFileSync(file, "utf8"));
-  const folder = join(packageRoot, "node_modules", ".cache", `signalbox-store-${sha256(texts.join()).slice(0, 12)}`);
+  const texts = [
+    ...readdirSync(migrations).map((name) => join(migrations, name, "migration.sql")),
+    ...["@electric-sql/pglite", "pg-boss"].map((name) => join(packageRoot, "node_modules", name, "package.json")),
+  ].map((file) => readFileSync(file, "utf8"));
+  const cache = join(packageRoot, "node_modules", ".cache");
+  const folder = join(cache, `signalbox-store-${sha256(texts.join()).slice(0, 12)}`);
   if (existsSync(folder)) return folder;
 
+  mkdirSync(cache, { recursive: true });
+  const lock = openSync(`${folder}.lock`, "a+");
+  try {
+    await waitForLock(lock);
+    if (!existsSync(folder)) await makeTemplate(folder);
+  } finally {
+    closeSync(lock);
+  }
+  return folder;
+}
+
+async function makeTemplate(folder: string) {
+  // Loaded only here, since the browser tests have no other use for the server's code.
+  const { closeServices, openServices } = await import("../../lib/server/services");
+  const { readSettings } = await import("../../lib/server/settings");
   const draft = `${folder}-${randomUUID()}`;
   await closeServices(await openServices(readSettings({ SIGNALBOX_DATA_DIR: draft })));
-  if (existsSync(folder)) rmSync(draft, { recursive: true });
-  else renameSync(draft, folder);
-  return folder;
+  renameSync(draft, folder);
 }
