@@ -41,6 +41,7 @@ export default defineConfig(
     files: ["**/*.js"],
     languageOptions: { globals: { console: false, process: false, setInterval: false, URL: false } },
   },
+  { files: ["**/*.cjs"], languageOptions: { sourceType: "commonjs" } },
   {
     files: ["**/*.{ts,tsx}"],
     ignores: TESTS,

@@ -1,35 +1,73 @@
-import { existsSync } from "node:fs";
-import { createServer, type RequestListener } from "node:http";
-import { join } from "node:path";
-import { packageRoot } from "../lib/package-root";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import type { RequestListener } from "node:http";
+import { join, relative, sep } from "node:path";
+import { getRequestListener } from "@hono/node-server";
+import { Hono } from "hono";
+import { compress } from "hono/compress";
+import { etag } from "hono/etag";
+import { getMimeType } from "hono/utils/mime";
 
-/** Serves the console. Next is loaded when `prepare` is called, or by the first page, so the API never waits for it. */
-export function consolePages(): { pages: RequestListener; prepare: () => void } {
-  let loading: Promise<RequestListener> | undefined;
-  const load = (): Promise<RequestListener> =>
-    (loading ??= loadNext().catch((error: unknown) => unavailable(`The console could not start: ${String(error)}`)));
-  return {
-    pages: (request, response) => void load().then((answer) => answer(request, response)),
-    prepare: () => void load(),
-  };
+/** What scripts/lib/placeholder-params.cjs has Next export in place of a segment such as `[id]`. */
+const PLACEHOLDER = /__param_\w+?__/g;
+const NOT_BUILT = "The console is not built, so only the API is served. Run `npm run build` and start again.";
+
+interface Found {
+  file: string;
+  content: Uint8Array<ArrayBuffer> | string;
 }
 
-async function loadNext(): Promise<RequestListener> {
-  if (!existsSync(join(packageRoot, ".next", "BUILD_ID"))) {
-    return unavailable("The console is not built, so only the API is served. Run `npm run build` and start again.");
+/** Serves the console from the folder that Next exported it to. */
+export function consolePages(folder: string): RequestListener {
+  if (!existsSync(join(folder, "index.html"))) {
+    console.error(NOT_BUILT);
+    return (_request, response) => response.writeHead(503, { "content-type": "text/plain" }).end(NOT_BUILT);
   }
-  Object.assign(process.env, { NODE_ENV: "production" });
-  // Next reports its progress with console.log, and standard output is for results.
-  console.log = console.error;
-  const { default: next } = await import("next");
-  // Next takes over the upgrade requests of the server it is given, and would leave a client that offers h2c hanging.
-  const app = next({ dev: false, dir: packageRoot, httpServer: createServer() });
-  await app.prepare();
-  const handle = app.getRequestHandler();
-  return (request, response) => void handle(request, response);
+  const files = readFiles(folder);
+  const find = finderIn(files);
+  const app = new Hono().use(compress(), etag());
+  app.get("*", (c) => {
+    const path = c.req.path.replace(/(?<=.)\/$/, "");
+    const found = find(path) ?? find(`${path === "/" ? "/index" : path}.html`);
+    if (found && path !== c.req.path) return c.redirect(encodeURI(path) + new URL(c.req.url).search, 308);
+    const { file, content } = found ?? (find("/404.html") as Found);
+    return c.body(content, found ? 200 : 404, {
+      "content-type": getMimeType(file) ?? "application/octet-stream",
+      "cache-control": file.startsWith("/_next/static/") ? "public, max-age=31536000, immutable" : "no-cache",
+      "x-content-type-options": "nosniff",
+      // No other site may frame an approval button.
+      "x-frame-options": "DENY",
+    });
+  });
+  app.all("*", (c) => c.text("Pages take only GET and HEAD. The API is under /api.", 405, { allow: "GET, HEAD" }));
+  const answer = getRequestListener(app.fetch, { overrideGlobalObjects: false });
+  return (request, response) => void answer(request, response);
 }
 
-function unavailable(message: string): RequestListener {
-  console.error(message);
-  return (_request, response) => response.writeHead(503, { "content-type": "text/plain; charset=utf-8" }).end(message);
+/** Held in memory, a few megabytes in all, so that no request names a path on disk and a rebuild breaks no page. */
+function readFiles(folder: string): Map<string, Buffer<ArrayBuffer>> {
+  const paths = readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile() && !entry.name.startsWith("."))
+    .map((entry) => join(entry.parentPath, entry.name));
+  return new Map(paths.map((path) => [`/${relative(folder, path).replaceAll(sep, "/")}`, readFileSync(path)]));
+}
+
+/** A path is a file, or else fits one with placeholders, which then stand for the path's segments in its text too. */
+function finderIn(files: Map<string, Buffer<ArrayBuffer>>): (path: string) => Found | undefined {
+  const templates = [...files]
+    .filter(([file]) => file.match(PLACEHOLDER))
+    .map(([file, bytes]) => {
+      const pattern = file.replace(/[^\w/]/g, "\\$&").replace(PLACEHOLDER, "(?<$&>[^/]+)");
+      return { file, text: bytes.toString(), pattern: new RegExp(`^${pattern}$`) };
+    });
+  return (path) => {
+    const content = files.get(path);
+    if (content) return { file: path, content };
+    for (const { file, text, pattern } of templates) {
+      const segments = pattern.exec(path)?.groups;
+      // Encoded, as Next passes parameters. That also leaves nothing that could end a string or a script.
+      if (segments)
+        return { file, content: text.replace(PLACEHOLDER, (name) => encodeURIComponent(segments[name] ?? "")) };
+    }
+    return undefined;
+  };
 }

@@ -1,4 +1,6 @@
+import { join } from "node:path";
 import { routeTable } from "../app/api";
+import { packageRoot } from "../lib/package-root";
 import { firstAdminLink } from "../lib/server/access/first-admin";
 import { startServer, type RunningServer } from "../lib/server/http/server";
 import { readSettings, type Settings } from "../lib/server/settings";
@@ -24,10 +26,8 @@ export async function whileServing(
   work: (server: RunningServer, stopped: Promise<void>) => Promise<void>,
 ): Promise<void> {
   const stopped = stopSignal();
-  const { pages, prepare } = consolePages();
+  const pages = consolePages(join(packageRoot, "dist", "console"));
   const server = await startServer({ settings, host, routes: routeTable, pages });
-  // The timer lets `work` announce the server before loading Next takes up the thread.
-  const preparing = setTimeout(prepare, 500);
   try {
     // With PostgreSQL the commands need no server, and the data folder need not be writable.
     if (!settings.databaseUrl) writeServerFile(settings.dataDir, server);
@@ -35,7 +35,6 @@ export async function whileServing(
     console.error(model ? `Using the model ${model.name}.` : "No model is set: sentences are read as short commands.");
     await work(server, stopped);
   } finally {
-    clearTimeout(preparing);
     removeServerFile(settings.dataDir);
     await server.stop();
   }

@@ -6,6 +6,16 @@ import { must, root, toolSucceeds } from "./run.js";
 
 const ALWAYS = ["package-lock.json", "scripts/lib/build.js"];
 const NOT_BUILT = /\.test\.tsx?$|^sdk\/(python|testing)$/;
+const CONSOLE = [
+  "app",
+  "components",
+  "public",
+  "lib/core",
+  "lib/contract",
+  "next.config.js",
+  "postcss.config.js",
+  "scripts/lib/placeholder-params.cjs",
+];
 const LIBRARY = ["lib/library", "lib/procedures", "lib/contract", "lib/core", "lib/package-root.ts", "sdk"];
 
 /** Installs, and generates the Prisma client: what the source needs in order to be checked or run. */
@@ -20,8 +30,7 @@ export async function prepare() {
 
 export async function buildAll() {
   await buildServer();
-  const sources = ["app", "components", "public", "lib/core", "lib/contract", "next.config.js", "postcss.config.js"];
-  await ifChanged(".next", sources, () => {
+  await ifChanged("dist/console", CONSOLE, () => {
     console.error("Building the console…");
     const env = { NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1" };
     must(toolSucceeds("next", "next", ["build"], { env }), "Building the console");
