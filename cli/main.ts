@@ -4,6 +4,7 @@ import { PERSON_ROLES, type PersonRole } from "../lib/core/actor";
 import { Refusal } from "../lib/core/refusal";
 import { SetupError } from "../lib/server/setup-error";
 import manifest from "../package.json";
+import { mcpCommand } from "../sdk/mcp/command";
 
 const WRONG_CALL = 2;
 
@@ -74,6 +75,8 @@ program
   .action(async (file: string | undefined, { partial = false }: { partial?: boolean }) =>
     (await import("./verify")).verify(file, partial),
   );
+
+program.addCommand(mcpCommand().copyInheritedSettings(program));
 
 try {
   if (existsSync(".env")) process.loadEnvFile();
