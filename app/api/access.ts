@@ -7,15 +7,12 @@ import {
   credentialSchema,
   meSchema,
   passwordBody,
-  policyBody,
   userSchema,
 } from "../../lib/contract/access";
 import { pageOf, pageQuery } from "../../lib/contract/common";
-import { policySchema } from "../../lib/core/policy";
 import { addAgent, listAgents } from "../../lib/server/access/agents";
 import { listCredentials, revokeCredential } from "../../lib/server/access/credentials";
 import { describeMe, setPassword } from "../../lib/server/access/me";
-import { changePolicy, currentPolicy } from "../../lib/server/access/policy";
 import { addUser, listUsers } from "../../lib/server/access/users";
 import { ADMINS, AUDITORS, PEOPLE, PEOPLE_AND_AGENTS, route } from "../../lib/server/http/route";
 
@@ -97,22 +94,5 @@ export const accessRoutes = [
     roles: ADMINS,
     response: credentialSchema,
     handle: ({ params, context }) => context.commit((tx) => revokeCredential(tx, context.actor, params.id)),
-  }),
-  route({
-    method: "GET",
-    path: "/policy",
-    summary: "Read the policy",
-    roles: PEOPLE,
-    response: policySchema,
-    handle: ({ context }) => currentPolicy(context.database),
-  }),
-  route({
-    method: "PUT",
-    path: "/policy",
-    summary: "Change the policy",
-    roles: ADMINS,
-    body: policyBody,
-    response: policySchema,
-    handle: ({ body, context }) => context.commit((tx) => changePolicy(tx, context.actor, body)),
   }),
 ];

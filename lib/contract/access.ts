@@ -1,13 +1,15 @@
 import { z } from "zod";
 import { actorSchema, personRoleSchema } from "../core/actor";
-import { name, time, withoutNulls } from "../core/fields";
+import { name, time } from "../core/fields";
 import { policySchema } from "../core/policy";
 
 export const meSchema = z.object({
   actor: actorSchema,
   has_password: z.boolean(),
   model: z.string().nullable().meta({ description: "The model that reads sentences; null if none is set" }),
-  policy: policySchema,
+  policy: policySchema
+    .pick({ version: true, two_person_rule: true, checks: true })
+    .meta({ description: "Without its rules, which an agent could steer around" }),
 });
 export type Me = z.infer<typeof meSchema>;
 
@@ -51,12 +53,6 @@ export const passwordBody = z.object({
   password: z.string().min(8).max(128),
   current_password: z.string().max(128).nullish().meta({ description: "Needed once a password is set" }),
 });
-
-/** What is left out stays as it is. A policy that was read can be sent back, so its `version` is ignored. */
-export const policyBody = z.preprocess(
-  (body) => withoutNulls(body, ["version"]),
-  policySchema.omit({ version: true }).partial().strict(),
-);
 
 /** `GET /api/auth/options`: how one may sign in here. */
 export const signInOptionsSchema = z.object({

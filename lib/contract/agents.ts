@@ -18,7 +18,12 @@ export const callBody = z.preprocess(
   (body) => withoutNulls(body),
   stepSchema
     .pick({ args: true, title: true, requires_approval: true, lease_s: true, expect: true, success_criteria: true })
-    .extend({ call_id: name, tool: name, wait_s: waitSeconds.default(0) })
+    .extend({
+      call_id: name,
+      tool: name,
+      wait_s: waitSeconds.default(0),
+      start: z.boolean().default(true).meta({ description: "False only asks whether the call may run" }),
+    })
     .strict(),
 );
 

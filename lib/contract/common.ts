@@ -40,3 +40,11 @@ export function anyOf<Value extends string>(values: z.ZodType<Value, Value>): z.
 export const waitSeconds = z.number().min(0).max(50);
 export const waitQuery = z.object({ wait_s: z.coerce.number().min(0).max(50).default(0) });
 export const noteBody = z.object({ note: z.string().nullish() });
+
+export const remark = z.string().max(10_000);
+
+export const futureTime = z.iso
+  .datetime({ offset: true })
+  .refine((text) => Date.parse(text) > Date.now(), "Must be in the future")
+  .refine((text) => !(new Date(text).getUTCFullYear() > 9999), "Must be before the year 10000")
+  .transform((text) => new Date(text).toISOString());

@@ -3,6 +3,7 @@ import { name, withoutNulls, words } from "../core/fields";
 import { operationsInputSchema, overrideTypeSchema } from "../core/patch/operation";
 import { assessmentSchema, patchSchema, patchStatusSchema } from "../core/patch/patch";
 import { riskSchema } from "../core/plan/tool";
+import { queueName } from "../core/policy/routing";
 import { anyOf, pageQuery } from "./common";
 
 const assessed = assessmentSchema.shape;
@@ -29,6 +30,7 @@ export const patchesQuery = pageQuery.extend({
   status: anyOf(patchStatusSchema),
   risk: anyOf(riskSchema),
   run_id: name.optional(),
+  queue: anyOf(queueName),
 });
 
 export const overrideBody = z.preprocess(

@@ -1,14 +1,18 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { lapseLeases, noticeSilentAgents } from "./agent-work/sweeps";
+import { lapseLeases, noticeSilentAgents, passDeadlines } from "./agent-work/sweeps";
 import { judgeOutput } from "./checks/judge-output";
 import { findRoute } from "./dead-ends/find-route";
 import { writeReport } from "./escalations/write-report";
+import { startDeliveries } from "./notifications";
+import { sweepTraces } from "./otlp/sweep";
 import { draftPatch } from "./patches/draft-patch";
 import { modelWork, type ModelWork } from "./runs/model-work";
 import { requeueJobs, type ModelJob, type ModelQueue } from "./runs/queue-jobs";
 import type { Services } from "./services";
 
 const LEASE_SWEEP_MS = 500;
+const DEADLINE_SWEEP_MS = 500;
+const TRACE_SWEEP_MS = 1000;
 const SILENCE_SWEEP_MS = 60_000;
 /** Brings back a job that spent its retries while the database was failing. */
 const REQUEUE_MS = 300_000;
@@ -31,6 +35,7 @@ export async function startBackgroundWork(services: Services): Promise<() => Pro
     await jobs.work<ModelJob>(queue, { concurrency }, ({ id }) => handle(work, id));
   }
   await requeueJobs(services);
+  await startDeliveries(services, signal);
 
   async function every(intervalMs: number, sweep: () => Promise<void>): Promise<void> {
     while (await sleep(intervalMs, true, { signal }).catch(() => false)) {
@@ -41,6 +46,8 @@ export async function startBackgroundWork(services: Services): Promise<() => Pro
   const sweeps = [
     every(LEASE_SWEEP_MS, () => lapseLeases(services, startedAt)),
     every(Math.min(SILENCE_SWEEP_MS, settings.agentSilentAfterS * 250), () => noticeSilentAgents(services)),
+    every(DEADLINE_SWEEP_MS, () => passDeadlines(services)),
+    every(TRACE_SWEEP_MS, () => sweepTraces(services)),
     every(REQUEUE_MS, () => requeueJobs(services)),
   ];
   return async () => {

@@ -30,5 +30,8 @@ export function unresolved({ run }: Decision, id: string): Escalation {
   const escalation = get(run, "escalations", id);
   if (!escalation.resolution) return escalation;
   const { by, action, at } = escalation.resolution;
-  throw new Refusal("conflict", "already_resolved", `${by.name} resolved this at ${at}: ${action.replace("_", " ")}`);
+  const message = escalation.expired
+    ? `Its deadline passed first: at ${at}, ${action === "abort" ? "the run was aborted" : "it expired"}`
+    : `${by.name} resolved this at ${at}: ${action.replace("_", " ")}`;
+  throw new Refusal("conflict", "already_resolved", message);
 }

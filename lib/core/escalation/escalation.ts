@@ -5,6 +5,7 @@ import { forkSchema, recoverySchema } from "../dead-end/recovery";
 import { jsonObject, jsonValue, time } from "../fields";
 import { modelTrySchema, sourceSchema } from "../model-try";
 import { effectSchema } from "../plan/tool";
+import { routingSchema } from "../policy/routing";
 import { attemptSchema } from "../run/attempt";
 
 export const reasonSchema = z.enum([
@@ -92,6 +93,18 @@ export const callSchema = z.object({
 });
 export type Call = z.infer<typeof callSchema>;
 
+/** What policy asks of a call. */
+export const gateSchema = z.object({
+  rules: z.array(
+    z.object({
+      name: z.string(),
+      problem: z.string().nullable().meta({ description: "Why its condition could not be evaluated" }),
+    }),
+  ),
+  people: z.array(z.string()).nullable().meta({ description: "If set, only these may approve" }),
+});
+export type Gate = z.infer<typeof gateSchema>;
+
 export const escalationSchema = z.object({
   id: z.string(),
   step_id: z.string().nullable(),
@@ -113,7 +126,12 @@ export const escalationSchema = z.object({
     .string()
     .nullable()
     .meta({ description: "The action that waits for a reviewer, or the patch that failed" }),
-  claimed_by: actorSchema.nullable(),
+  gate: gateSchema.nullable().meta({ description: "The rules of policy that ask for this approval" }),
+  claimed_by: actorSchema.nullable().meta({ description: "Who claimed it, or was assigned it" }),
+  ...routingSchema.shape,
+  expired: z.boolean().meta({ description: "A deadline rejected it or aborted its run. No person said no" }),
+  snoozed_until: time.nullable(),
+  comments: z.array(z.object({ by: actorSchema, at: time, text: z.string() })),
   created_at: time,
   resolution: z
     .object({

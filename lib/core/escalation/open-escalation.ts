@@ -1,11 +1,12 @@
 import { digestOf } from "../hash";
 import type { JsonObject } from "../json";
 import type { StepStatus } from "../plan/step";
+import { escalationItem, routeOf } from "../policy/route-item";
 import type { Decision } from "../run/decision";
 import { find } from "../run/lookup";
 import type { AttemptState } from "../run/state";
 import { clip } from "../text";
-import type { Action, Call, Reason, Report } from "./escalation";
+import type { Action, Call, Gate, Reason, Report } from "./escalation";
 import { fingerprintOf } from "./fingerprint";
 import { describeState, summariseErrors, type Advice } from "./template-report";
 import { atLeast, urgencyFloor } from "./urgency";
@@ -25,6 +26,7 @@ interface Opening {
   problem?: string;
   digest?: string;
   needsReviewer?: boolean;
+  gate?: Gate;
   patchId?: string;
   recoveryId?: string;
   /** Stands for the error in the fingerprint. */
@@ -59,6 +61,7 @@ export function openEscalation(decision: Decision, opening: Opening): void {
   };
   const id = decision.nextId("esc");
   const tool = call?.tool ?? null;
+  const needs_reviewer = opening.needsReviewer ?? false;
   decision.conclude({
     type: "escalation.opened",
     data: {
@@ -66,10 +69,11 @@ export function openEscalation(decision: Decision, opening: Opening): void {
       step_id: stepId,
       tool,
       reason,
-      urgency,
+      ...routeOf(decision, escalationItem({ reason, call, needs_reviewer }), urgency),
+      policy_version: decision.circumstances.policy.version,
       allowed_actions: opening.actions,
       digest: opening.digest ?? digestOf([id, call]),
-      needs_reviewer: opening.needsReviewer ?? false,
+      needs_reviewer,
       patch_id: opening.patchId ?? null,
       recovery_id: opening.recoveryId,
       step_status: opening.holdAs ?? null,
@@ -82,6 +86,7 @@ export function openEscalation(decision: Decision, opening: Opening): void {
       ),
       step_title: step?.definition.title ?? null,
       call,
+      ...(opening.gate && { gate: opening.gate }),
       question: asked?.question ?? null,
       answer_schema: asked?.answerSchema ?? null,
     },

@@ -2,6 +2,7 @@ import type { JsonObject } from "../json";
 import type { Patch } from "../patch/patch";
 import { riskOfEffect } from "../plan/tool";
 import { schemaFaults } from "../plan/validate";
+import type { Requirement } from "../policy/approval-gate";
 import { invalid } from "../refusal";
 import type { Decision } from "../run/decision";
 import { get, getAll } from "../run/lookup";
@@ -47,8 +48,13 @@ export function escalateUnrunnable(decision: Decision, step: Step, { call, probl
   });
 }
 
-export function escalateApproval(decision: Decision, step: Step, { call, digest }: PreparedCall): void {
-  const needsReviewer = riskOfEffect(call.effect) === "high";
+export function escalateApproval(
+  decision: Decision,
+  step: Step,
+  { call, digest }: PreparedCall,
+  requirement: Requirement | null,
+): void {
+  const needsReviewer = riskOfEffect(call.effect) === "high" || requirement?.needsReviewer === true;
   openEscalation(decision, {
     reason: "APPROVAL_REQUIRED",
     stepId: step.definition.id,
@@ -56,6 +62,7 @@ export function escalateApproval(decision: Decision, step: Step, { call, digest 
     call,
     digest,
     needsReviewer,
+    gate: requirement ? { rules: requirement.rules, people: requirement.people } : undefined,
     actions: decision.run.head.open ? ["approve", "reject", "abort"] : ["approve", "reject", "skip", "abort"],
     advice: {
       blocking_issue: `${call.tool} needs ${needsReviewer ? "a reviewer's" : "a person's"} approval before it runs.`,

@@ -8,6 +8,7 @@ import { closure } from "../plan/graph";
 import { mismatches } from "../plan/json-schema";
 import { riskOfEffect } from "../plan/tool";
 import type { Policy } from "../policy";
+import { objectionTo, requirementOf } from "../policy/approval-gate";
 import { invalid, Refusal } from "../refusal";
 import type { Decision } from "../run/decision";
 import { abortRun } from "../run/lifecycle";
@@ -70,7 +71,7 @@ function checkChoice(decision: Decision, id: string, { action, digest }: Choice)
     throw invalid("action_not_allowed", [{ code: "action_not_allowed", path: "/action", message }]);
   }
   if (action === "approve" && needs_reviewer && !mayReview(decision.actor)) {
-    throw new Refusal("forbidden", "reviewer_required", "The risk is high, so only a reviewer may approve this");
+    throw new Refusal("forbidden", "reviewer_required", "Only a reviewer may approve this");
   }
   if (action === "approve" && digest === null)
     throw missing("digest", "An approval names the digest of what it approves");
@@ -82,6 +83,9 @@ function checkChoice(decision: Decision, id: string, { action, digest }: Choice)
 
 function approveStep(decision: Decision, { id, step_id, call, digest }: Escalation, policy: Policy): void {
   if (step_id === null || call === null) return;
+  // The policy of now decides who may approve, whatever it was when the call was held.
+  const objection = objectionTo(decision.actor, requirementOf(policy.approval_rules, decision.run.brief, call));
+  if (objection) throw objection;
   const risk = riskOfEffect(call.effect);
   const data = { step_id, tool: call.tool, escalation_id: id, digest, risk, policy_version: policy.version };
   decision.emit({ type: "step.approved", data });

@@ -11,3 +11,12 @@ export function urgencyFloor(effect: Effect, riskLevel: Risk): Urgency {
 export function atLeast(urgency: Urgency, floor: Urgency): Urgency {
   return urgencySchema.options.indexOf(urgency) < urgencySchema.options.indexOf(floor) ? floor : urgency;
 }
+
+export function urgencyOfRisk(risk: Risk): Urgency {
+  return urgencyFloor("read", risk);
+}
+
+/** The next urgency up, if there is one. */
+export function raised(urgency: Urgency): Urgency {
+  return urgencySchema.options[urgencySchema.options.indexOf(urgency) + 1] ?? urgency;
+}

@@ -1,10 +1,11 @@
 import { z } from "zod";
 import { actorSchema } from "../actor";
-import { actionSchema } from "../escalation/escalation";
+import { actionSchema, urgencySchema } from "../escalation/escalation";
 import { jsonObject, jsonValue, time } from "../fields";
 import { modelTrySchema, sourceSchema } from "../model-try";
 import { stepSchema, stepStatusSchema } from "../plan/step";
 import { effectSchema, riskSchema } from "../plan/tool";
+import { routingSchema } from "../policy/routing";
 import { operationSchema, overrideTypeSchema } from "./operation";
 
 export const patchStatusSchema = z.enum([
@@ -20,6 +21,11 @@ export type PatchStatus = z.infer<typeof patchStatusSchema>;
 
 export function isOpenPatch(patch: { status: PatchStatus }): boolean {
   return patch.status !== "applied" && patch.status !== "rejected";
+}
+
+/** It has a proposal that a person has yet to decide, so its deadline runs. */
+export function awaitsDecision(patch: { status: PatchStatus }): boolean {
+  return patch.status === "proposed" || patch.status === "stale";
 }
 
 export const stepChangeSchema = z.object({
@@ -95,6 +101,8 @@ export const patchSchema = z.object({
   override_summary: z.string().nullable(),
   patch_operations: z.array(operationSchema),
   assessment: assessmentSchema.nullable(),
+  urgency: urgencySchema.nullable().meta({ description: "From its risk, once it is proposed" }),
+  ...routingSchema.shape,
   created_at: time,
   decision: z.object({ by: actorSchema, at: time, note: z.string().nullable() }).nullable(),
 });

@@ -2,10 +2,12 @@ import { SYSTEM, type Actor } from "../actor";
 import { closeEscalation } from "../escalation/close";
 import type { Resolution } from "../escalation/escalation";
 import { escalateFailure } from "../escalation/open";
+import { urgencyOfRisk } from "../escalation/urgency";
 import { openFindings } from "../gate/check-afterwards";
 import type { Source } from "../model-try";
 import { tooManySteps } from "../plan/validate";
 import type { Policy } from "../policy";
+import { patchItem, routeOf } from "../policy/route-item";
 import { invalid } from "../refusal";
 import type { Decision } from "../run/decision";
 import type { RunEventShapes } from "../run/events";
@@ -59,9 +61,12 @@ export interface Proposal {
 
 export function propose(decision: Decision, patchId: string, valid: ValidPatch, proposal: Proposal): void {
   const { operations, source, summary } = proposal;
+  const route = routeOf(decision, patchItem(valid.assessment), urgencyOfRisk(valid.assessment.risk));
+  // A backtrack is decided on its escalation, which has the deadline.
+  const deadline = get(decision.run, "patches", patchId).origin === "backtrack" ? null : route.deadline;
   decision.conclude({
     type: "patch.proposed",
-    data: { ...aboutPatch(patchId, valid), source },
+    data: { ...aboutPatch(patchId, valid), source, ...route, deadline },
     content: { summary: summary ?? summarise(operations), operations, assessment: valid.assessment },
   });
 }

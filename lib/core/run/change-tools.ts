@@ -16,8 +16,12 @@ export function changeTools(decision: Decision, tools: Tool[]): void {
   const faults = [...catalogFaults(tools), ...weakeningFaults(run, tools)];
   if (faults.length > 0) throw invalid("invalid_tools", faults);
   decision.emit({ type: "run.tools_changed", data: { count: tools.length }, content: { tools } });
+  askAgainWhereChanged(decision, "The agent changed the tool.");
+}
 
-  // An approval is asked for afresh if what it was asked for has changed.
+/** An approval is asked for afresh if what it was asked for has changed. */
+export function askAgainWhereChanged(decision: Decision, note: string): void {
+  const { run } = decision;
   const gated = allSteps(run).filter((step) => step.status === "awaiting_approval");
   const gateIds = gated.map((step) => step.escalation_id ?? "");
   need(run, "escalations", gateIds);
@@ -25,16 +29,17 @@ export function changeTools(decision: Decision, tools: Tool[]): void {
     const escalation = get(run, "escalations", step.escalation_id ?? "");
     const { digest, problems } = prepareCall(run, step);
     if (digest === escalation.digest && problems.length === 0) continue;
-    closeEscalation(decision, escalation, { action: "settled", by: SYSTEM, note: "The agent changed the tool." });
+    closeEscalation(decision, escalation, { action: "settled", by: SYSTEM, note });
   }
 }
 
 function weakeningFaults(run: Run, tools: readonly Tool[]): Fault[] {
   const declared = [...run.catalog.present, ...run.catalog.former].map((tool) => tool.name);
   const known = new Set([...declared, ...allSteps(run).map((step) => step.definition.tool)]);
+  const asDeclared = { catalog: { ...run.catalog, ruled: [] } };
   return tools.flatMap((tool, index) => {
     if (!known.has(tool.name)) return [];
-    const before = toolNamed(run, tool.name);
+    const before = toolNamed(asDeclared, tool.name);
     const weakened = {
       effect: riskRank(riskOfEffect(tool.effect)) < riskRank(riskOfEffect(before.effect)),
       idempotent: tool.idempotent && !before.idempotent,

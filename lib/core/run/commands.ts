@@ -2,6 +2,7 @@ import type { Actor } from "../actor";
 import type { CheckReport, StepVerdict } from "../check/report";
 import type { RouteDraft } from "../dead-end/recovery";
 import type { Judgement } from "../escalation/escalation";
+import type { Assignment } from "../escalation/hand-over";
 import type { Choice } from "../escalation/resolve";
 import type { Json, JsonObject } from "../json";
 import type { RecordedTry, Source } from "../model-try";
@@ -21,7 +22,7 @@ type AgentCommand =
   | { type: "hand_out"; max: number }
   /** With `max`, ready steps are handed out in the same breath. */
   | { type: "report"; attemptId: string; result: Result; max?: number }
-  | { type: "call"; request: CallRequest; maxSteps: number }
+  | { type: "call"; request: CallRequest; maxSteps: number; start?: boolean }
   | { type: "revise"; operations: Operation[]; maxSteps: number }
   | { type: "add_context"; messages: Json[] }
   | { type: "change_tools"; tools: Tool[] }
@@ -31,7 +32,10 @@ type AgentCommand =
 
 type PersonCommand =
   | { type: "pause" | "resume" | "abort"; note: string | null }
-  | { type: "claim" | "release"; escalationId: string }
+  | { type: "claim" | "release" | "release_if_covered"; escalationId: string }
+  | { type: "assign"; escalationId: string; assignment: Assignment }
+  | { type: "snooze"; escalationId: string; until: string | null }
+  | { type: "comment"; escalationId: string; text: string }
   | { type: "resolve"; escalationId: string; choice: Choice; policy: Policy }
   | { type: "override"; override: Override; drafter: Source; maxSteps: number }
   | { type: "clarify"; patchId: string; answer: string }
@@ -43,6 +47,7 @@ type PersonCommand =
 
 type SystemCommand =
   | { type: "lapse_lease"; attemptId: string }
+  | { type: "pass_escalation_deadline" | "pass_patch_deadline"; id: string }
   | { type: "notice_silence"; cutoff: Date }
   | {
       type: "record_try";

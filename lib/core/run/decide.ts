@@ -1,6 +1,7 @@
 import { acceptRoute, reportDeadEnd } from "../dead-end/recover";
 import { acceptReport } from "../escalation/accept-report";
 import { claimEscalation, releaseEscalation } from "../escalation/claim";
+import { assignEscalation, commentOnEscalation, snoozeEscalation } from "../escalation/hand-over";
 import { askQuestion, noticeSilence } from "../escalation/open";
 import { resolveEscalation } from "../escalation/resolve";
 import { recordCheck } from "../gate/check-afterwards";
@@ -9,6 +10,8 @@ import { importRun } from "../gate/import-run";
 import { approvePatch, rejectPatch } from "../patch/approval";
 import { acceptDraft, redraftPatch, refreshPatch, requestOverride } from "../patch/override";
 import { revisePlan } from "../patch/revision";
+import { passEscalationDeadline, passPatchDeadline } from "../policy/pass-deadline";
+import { ruleTools } from "../policy/rule-tools";
 import { changeTools } from "./change-tools";
 import type { Command } from "./commands";
 import { Decision } from "./decision";
@@ -17,6 +20,7 @@ import { handOut } from "./hand-out";
 import { abortRun, createRun, finishRun, setPaused } from "./lifecycle";
 import { makeCall } from "./open-calls";
 import { lapseLease, recordResult } from "./record-result";
+import { releaseIfCovered } from "./screen-step";
 import { settle } from "./settle";
 import type { Run } from "./state";
 
@@ -26,7 +30,9 @@ import type { Run } from "./state";
  */
 export function decide(run: Run, command: Command, now: Date): RunEvent[] {
   const decision = new Decision(run, command.actor, now, command.circumstances);
+  ruleTools(decision, command.type === "call" ? command.request.tool : undefined);
   carryOut(decision, command);
+  if (command.type === "create" || command.type === "change_tools") ruleTools(decision);
   settle(decision);
   if (command.type === "report" && command.max !== undefined) handOut(decision, command.max);
   return decision.events;
@@ -41,7 +47,7 @@ function carryOut(decision: Decision, command: Command): void {
     case "report":
       return recordResult(decision, command.attemptId, command.result);
     case "call":
-      return makeCall(decision, command.request, command.maxSteps);
+      return makeCall(decision, command.request, command.maxSteps, command.start);
     case "revise":
       return revisePlan(decision, command.operations, command.maxSteps);
     case "add_context": {
@@ -63,6 +69,18 @@ function carryOut(decision: Decision, command: Command): void {
       return claimEscalation(decision, command.escalationId);
     case "release":
       return releaseEscalation(decision, command.escalationId);
+    case "release_if_covered":
+      return releaseIfCovered(decision, command.escalationId);
+    case "assign":
+      return assignEscalation(decision, command.escalationId, command.assignment);
+    case "snooze":
+      return snoozeEscalation(decision, command.escalationId, command.until);
+    case "comment":
+      return commentOnEscalation(decision, command.escalationId, command.text);
+    case "pass_escalation_deadline":
+      return passEscalationDeadline(decision, command.id);
+    case "pass_patch_deadline":
+      return passPatchDeadline(decision, command.id);
     case "resolve":
       return resolveEscalation(decision, command.escalationId, command.choice, command.policy);
     case "override":
@@ -79,13 +97,8 @@ function carryOut(decision: Decision, command: Command): void {
       return lapseLease(decision, command.attemptId);
     case "notice_silence":
       return noticeSilence(decision, command.cutoff);
-    case "record_try": {
-      const { modelTry, patchId: patch_id = null, escalationId: escalation_id = null } = command;
-      const { prompt_hash, number, errors } = modelTry;
-      const about = { patch_id, escalation_id, recovery_id: command.recoveryId, step_id: command.stepId };
-      const data = { ...about, prompt_hash, number, valid: errors.length === 0 };
-      return decision.emit({ type: "model.tried", data, content: modelTry });
-    }
+    case "record_try":
+      return recordTry(decision, command);
     case "dead_end":
       return reportDeadEnd(decision, command.stepId, command.reason);
     case "accept_route":
@@ -101,4 +114,13 @@ function carryOut(decision: Decision, command: Command): void {
     case "accept_report":
       return acceptReport(decision, command.escalationId, command.judgement);
   }
+}
+
+function recordTry(decision: Decision, command: Extract<Command, { type: "record_try" }>): void {
+  const { modelTry, patchId: patch_id = null, escalationId: escalation_id = null } = command;
+  const { prompt: procedure, prompt_hash, number, errors, input_tokens, output_tokens, duration_ms } = modelTry;
+  const about = { patch_id, escalation_id, recovery_id: command.recoveryId, step_id: command.stepId };
+  const cost = { prompt_tokens: input_tokens, completion_tokens: output_tokens, duration_ms };
+  const data = { ...about, ...cost, procedure, prompt_hash, number, valid: errors.length === 0 };
+  decision.emit({ type: "model.tried", data, content: modelTry });
 }

@@ -1,17 +1,21 @@
 import { SYSTEM, type Actor } from "../actor";
 import { DEFAULT_POLICY, type Policy } from "../policy";
+import type { StandingApproval } from "../policy/standing-approval";
+import type { Stopped } from "../policy/stop";
 import { Refusal } from "../refusal";
 import type { RunEvent, RunEventBody } from "./events";
 import { evolveInPlace, workingCopy } from "./evolve";
 import { recordId } from "./ids";
 import type { Run } from "./state";
 
-/** What the checks and the recovery go by, beside the run itself. */
+/** What a command is decided by, beside the run itself. */
 export interface Circumstances {
   policy: Policy;
   hasModel: boolean;
   /** The failure being reported is open in so many other runs that another branch would not help. */
   outage: boolean;
+  stopped?: Stopped;
+  standing?: readonly StandingApproval[];
 }
 
 /** One command being decided: the events so far, and the run as they leave it. */

@@ -43,6 +43,9 @@ export const callAnswerSchema = z.object({
   output: jsonValue.optional().meta({ description: "With `result`, if the call succeeded" }),
   error: attemptErrorSchema.optional().meta({ description: "With `result`, if it failed and is unsafe to repeat" }),
   warning: z.string().optional().meta({ description: "With `result`: why the output may be of no use" }),
+  escalation_id: z.string().nullable().optional().meta({ description: "With `wait`: set if it waits for a person" }),
+  ready: z.literal(true).optional().meta({ description: "With `wait`: only `start: false` keeps it from running" }),
+  cause: z.enum(["rejected", "expired", "run_ended"]).optional().meta({ description: "With `rejected`" }),
   reason: z.string().optional().meta({ description: "With `rejected`: why, in words for the agent's model" }),
   guidance: allGuidance,
 });

@@ -1,7 +1,7 @@
 import type { Actor } from "../actor";
 import type { CheckReport, StepVerdict } from "../check/report";
 import type { Decided, Recovery } from "../dead-end/recovery";
-import type { Call, Escalation, Judgement, Reason, Report, Resolution, Urgency } from "../escalation/escalation";
+import type { Call, Escalation, Gate, Judgement, Reason, Report, Resolution, Urgency } from "../escalation/escalation";
 import type { Json, JsonObject } from "../json";
 import type { RecordedTry, Source } from "../model-try";
 import type { Operation, OverrideType } from "../patch/operation";
@@ -9,8 +9,10 @@ import type { Assessment, Patch } from "../patch/patch";
 import type { Plan } from "../plan/plan";
 import type { StepDefinition, StepStatus } from "../plan/step";
 import type { Risk, Tool } from "../plan/tool";
+import type { DeadlineAction, Route } from "../policy/routing";
 import type { TraceCall, TraceFormat } from "../trace/trace-run";
 import type { AttemptError, ErrorKind } from "./attempt";
+import type { RuledTool } from "./state";
 
 type Nothing = Record<never, never>;
 type Note = { note: string | null };
@@ -19,6 +21,8 @@ type OnAttempt = OnStep & { attempt_id: string };
 type OnEscalation = { escalation_id: string; step_id: string | null; tool: string | null; reason: Reason };
 type OnRecovery = { recovery_id: string; step_id: string };
 type OnPatch = { patch_id: string };
+/** What the deadline did, and the route that the item has after it. */
+type Overdue = Route & { action: DeadlineAction };
 /** `step_ids` and `tools` are those that the operations name, not the whole impact. */
 type PatchDecision = OnPatch & { risk: Risk; digest: string; step_ids: string[]; tools: string[] };
 
@@ -51,6 +55,8 @@ export interface RunEventShapes {
   /** Gives a new open run the calls of a trace, and ends it. */
   "run.imported": { data: { format: TraceFormat; calls: number }; content: { calls: TraceCall[] } };
   "run.tools_changed": { data: { count: number }; content: { tools: Tool[] } };
+  /** The effects that policy gives to tools of the run, in place of what the agent declared. */
+  "run.tools_ruled": { data: { policy_version: number; tools: RuledTool[] } };
   "run.context_added": { data: { count: number }; content: { messages: Json[] } };
   "run.guided": { data: { step_id: string | null; warning?: true }; content: { text: string } };
 
@@ -60,6 +66,16 @@ export interface RunEventShapes {
   "call.repeated": { data: OnStep };
 
   "step.approved": { data: OnStep & { escalation_id: string; digest: string; risk: Risk; policy_version: number } };
+  /** A standing approval lets one attempt through. */
+  "step.preapproved": {
+    data: OnStep & {
+      standing_approval_id: string;
+      granted_by: string;
+      digest: string;
+      risk: Risk;
+      policy_version: number;
+    };
+  };
   "step.branch_taken": { data: { step_id: string; branch: string } };
 
   "attempt.started": {
@@ -121,8 +137,10 @@ export interface RunEventShapes {
         /** The status that the step takes; null if the escalation does not hold a step. */
         step_status: StepStatus | null;
         recovery_id?: string;
-      };
+        policy_version?: number;
+      } & Partial<Route>;
     content: {
+      gate?: Gate;
       report: Report;
       fingerprint: string;
       step_title: string | null;
@@ -133,6 +151,11 @@ export interface RunEventShapes {
   };
   "escalation.claimed": { data: OnEscalation };
   "escalation.released": { data: OnEscalation };
+  "escalation.assigned": { data: OnEscalation & { user_id: string }; content: { assignee: Actor } };
+  "escalation.routed": { data: OnEscalation & Route };
+  "escalation.snoozed": { data: OnEscalation & { until: string | null } };
+  "escalation.commented": { data: OnEscalation; content: { text: string } };
+  "escalation.overdue": { data: OnEscalation & Overdue };
   "escalation.reported": { data: OnEscalation & { urgency: Urgency }; content: { judgement: Judgement } };
   "escalation.resolved": {
     data: OnEscalation & { action: Resolution["action"]; digest: string; patch_id: string | null };
@@ -155,9 +178,10 @@ export interface RunEventShapes {
   /** With no answer, the same instruction is drafted again. */
   "patch.clarified": { data: OnPatch; content: { answer: string | null } };
   "patch.proposed": {
-    data: PatchDecision & { source: Source };
+    data: PatchDecision & { source: Source } & Partial<Route>;
     content: { summary: string; operations: Operation[]; assessment: Assessment };
   };
+  "patch.overdue": { data: OnPatch & Overdue };
   "patch.failed": { data: OnPatch; content: { problem: string } };
   "patch.went_stale": { data: OnPatch; content: { problem: string } };
   "patch.approved": { data: PatchDecision & { policy_version: number }; content: Note };
@@ -183,6 +207,11 @@ export interface RunEventShapes {
       prompt_hash: string;
       number: number;
       valid: boolean;
+      /** The name of the prompt. */
+      procedure?: string;
+      prompt_tokens?: number | null;
+      completion_tokens?: number | null;
+      duration_ms?: number;
     };
     content: RecordedTry;
   };

@@ -1,19 +1,22 @@
 import { closeRunEscalations } from "../escalation/close";
 import { DEFAULT_LEASE_S } from "../plan/step";
+import { riskOfEffect } from "../plan/tool";
+import type { StandingApproval } from "../policy/standing-approval";
+import { isStopped } from "../policy/stop";
 import type { Decision } from "./decision";
 import type { Directive, Task } from "./directive";
 import type { RunEvent } from "./events";
 import { get } from "./lookup";
-import { needSources, prepareCall } from "./prepare-call";
+import { needSources, prepareCall, type PreparedCall } from "./prepare-call";
 import { screenStep } from "./screen-step";
 import { handsOut, isReady, type AttemptState, type Run, type Step } from "./state";
 
 /** Starts up to `max` of the ready steps that are loaded: first attempts in the plan's order, then retries. */
 export function handOut(decision: Decision, max: number): void {
-  const { run, at } = decision;
+  const { run, at, circumstances } = decision;
   if (run.head.open || !handsOut(run.head)) return;
   const due = [...run.steps.values()]
-    .filter((step) => isReady(step) && (step.retry_at ?? at) <= at)
+    .filter((step) => isReady(step) && (step.retry_at ?? at) <= at && !isStopped(circumstances, step.definition))
     .sort((left, right) => (left.retry_at ?? "").localeCompare(right.retry_at ?? "") || left.position - right.position)
     .slice(0, max);
   needSources(run, due);
@@ -24,7 +27,9 @@ export function handOut(decision: Decision, max: number): void {
 export function startAttempt(decision: Decision, step: Step): void {
   const { definition } = step;
   const prepared = prepareCall(decision.run, step);
-  if (!screenStep(decision, step, prepared)) return;
+  const clearance = screenStep(decision, step, prepared);
+  if (!clearance.cleared) return;
+  if (clearance.standing) recordUse(decision, step, prepared, clearance.standing);
   closeRunEscalations(decision, "AGENT_SILENT", "The agent is back.");
   decision.emit({
     type: "attempt.started",
@@ -37,6 +42,21 @@ export function startAttempt(decision: Decision, step: Step): void {
       lease_s: definition.lease_s ?? DEFAULT_LEASE_S,
     },
     content: { args: prepared.call.args },
+  });
+}
+
+function recordUse(decision: Decision, step: Step, { call, digest }: PreparedCall, standing: StandingApproval): void {
+  decision.conclude({
+    type: "step.preapproved",
+    data: {
+      step_id: step.definition.id,
+      tool: call.tool,
+      standing_approval_id: standing.id,
+      granted_by: standing.granted_by.id,
+      digest,
+      risk: riskOfEffect(call.effect),
+      policy_version: decision.circumstances.policy.version,
+    },
   });
 }
 

@@ -108,7 +108,7 @@ test("finishing closes the run's items, and an abort answers every call", () => 
 
   const aborted = openRun();
   aborted.give(operator, { type: "abort", note: null });
-  expect(aborted.call("1", "look")).toMatchObject({ action: "rejected", reason: "A person aborted the run." });
+  expect(aborted.call("1", "look")).toMatchObject({ action: "rejected", reason: "The run was aborted." });
 });
 
 describe("two calls with the same tool and arguments", () => {

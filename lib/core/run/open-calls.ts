@@ -2,20 +2,22 @@ import { isFinding } from "../check/report";
 import { warningOf } from "../gate/gate";
 import type { StepDefinition } from "../plan/step";
 import { stepFaults, tooManySteps } from "../plan/validate";
+import { isStopped, type Stopped } from "../policy/stop";
 import { invalid, Refusal } from "../refusal";
 import { clip } from "../text";
 import type { Decision } from "./decision";
 import type { CallAnswer, Task } from "./directive";
 import { startAttempt } from "./hand-out";
 import { find, get, need } from "./lookup";
-import { callableTools } from "./prepare-call";
+import { callableTools, prepareCall } from "./prepare-call";
+import { screenStep } from "./screen-step";
 import { handsOut, isReady, type Run, type Step } from "./state";
 import { argsTallyId, callTallyId } from "./tallies";
 
 export type CallRequest = Omit<StepDefinition, "id" | "depends_on"> & { call_id: string; tool: string };
 
 /** Takes a call of an open run, new or repeated, and starts it if it may run. */
-export function makeCall(decision: Decision, request: CallRequest, maxSteps: number): void {
+export function makeCall(decision: Decision, request: CallRequest, maxSteps: number, start = true): void {
   const { run } = decision;
   if (!run.head.open) {
     throw new Refusal(
@@ -30,7 +32,13 @@ export function makeCall(decision: Decision, request: CallRequest, maxSteps: num
   const { id, tool = "" } = stepFor(decision, request, known, maxSteps).definition;
   if (mayRepeat(get(run, "steps", id))) decision.emit({ type: "call.repeated", data: { step_id: id, tool } });
   const step = get(run, "steps", id);
-  if (isReady(step) && handsOut(run.head)) startAttempt(decision, step);
+  if (!isDue(run, step, decision.circumstances)) return;
+  if (start) startAttempt(decision, step);
+  else screenStep(decision, step, prepareCall(run, step));
+}
+
+function isDue(run: Run, step: Step, controls: { stopped?: Stopped }): boolean {
+  return isReady(step) && handsOut(run.head) && !isStopped(controls, step.definition);
 }
 
 function mayRepeat({ status, escalation_id, outcome_unknown }: Step): boolean {
@@ -42,11 +50,17 @@ function stepFor(decision: Decision, request: CallRequest, known: Step | undefin
   if (known && !mayRepeat(known)) return known;
   const { call_id, tool, args } = request;
   const twin = stepOfTally(decision.run, argsTallyId(tool, args));
-  if (twin && (twin.status === "skipped" || (twin.escalation_id !== null && twin.status !== "awaiting_approval"))) {
+  if (twin && barsItsTwins(twin)) {
     decision.emit({ type: "call.joined", data: { call_id, tool, step_id: twin.definition.id }, content: { args } });
     return twin;
   }
   return known ?? admit(decision, request, maxSteps);
+}
+
+/** A request for approval that only expired may be made again. A failure that expired may have taken effect. */
+function barsItsTwins({ status, escalation_id, expired }: Step): boolean {
+  if (status === "skipped") return expired !== "APPROVAL_REQUIRED";
+  return escalation_id !== null && status !== "awaiting_approval";
 }
 
 function admit(decision: Decision, request: CallRequest, maxSteps: number): Step {
@@ -84,27 +98,41 @@ export function warningFor({ head }: Run, { status, verdict, vouched }: Step): s
 }
 
 /** What the agent is told about a call, given the run after `makeCall` and the task that it started, if any. */
-export function answerCall(run: Run, request: CallRequest, task: Task | undefined): CallAnswer {
+export function answerCall(
+  run: Run,
+  request: CallRequest,
+  task: Task | undefined,
+  controls: { stopped?: Stopped } = {},
+): CallAnswer {
   const step = stepOfCall(run, request);
   const { guidance } = run.brief;
   const common = { step_id: step?.definition.id ?? null, guidance };
   if (task) return { action: "execute", task, ...common };
   if (step?.status === "succeeded")
     return { action: "result", output: step.output, warning: warningFor(run, step), ...common };
-  if (run.head.ended) {
-    const reason = run.head.ended.status === "aborted" ? "A person aborted the run." : "The run has finished.";
-    return { action: "rejected", reason, ...common };
-  }
-  if (step?.status === "skipped") {
-    const words = guidance.filter((told) => told.step_id === common.step_id).map((told) => told.text);
-    return {
-      action: "rejected",
-      reason: ["A person rejected this call. Do not repeat it.", ...words].join(" "),
-      ...common,
-    };
-  }
+  if (run.head.ended || step?.status === "skipped") return { action: "rejected", ...whyRefused(run, step), ...common };
   if (step?.status === "failed" && step.escalation_id === null && step.error) {
     return { action: "result", error: step.error, ...common };
   }
-  return { action: "wait", ...common };
+  const ready = (step && isDue(run, step, controls)) || undefined;
+  return { action: "wait", escalation_id: step?.escalation_id ?? null, ready, ...common };
+}
+
+function whyRefused({ head, brief }: Run, step: Step | undefined): Pick<CallAnswer, "cause" | "reason"> {
+  if (step?.expired) {
+    const then = head.ended
+      ? "The run has ended."
+      : barsItsTwins(step)
+        ? "Do not repeat it."
+        : "It did not run, and you may ask again with a new call.";
+    return { cause: "expired", reason: `This call expired: nobody decided on it before the deadline. ${then}` };
+  }
+  if (head.ended) {
+    return {
+      cause: "run_ended",
+      reason: head.ended.status === "aborted" ? "The run was aborted." : "The run has finished.",
+    };
+  }
+  const words = brief.guidance.filter((told) => told.step_id === step?.definition.id).map((told) => told.text);
+  return { cause: "rejected", reason: ["A person rejected this call. Do not repeat it.", ...words].join(" ") };
 }

@@ -14,7 +14,6 @@ export interface PreparedCall {
   idempotencyKey: string;
   /** What an approval of this call names. */
   digest: string;
-  awaitsApproval: boolean;
 }
 
 /** The call that a step with a tool would make now. */
@@ -42,7 +41,6 @@ export function prepareCall(run: Run, step: Step): PreparedCall {
     problems,
     idempotencyKey: identity.slice(0, 32),
     digest,
-    awaitsApproval: isGated(run, definition) && step.approved_digest !== digest,
   };
 }
 

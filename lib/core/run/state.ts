@@ -48,10 +48,14 @@ export interface Brief extends Pick<Plan, "goal" | "risk_level" | "constraints" 
   output: Json;
 }
 
+export type RuledTool = Pick<Tool, "name" | "effect" | "idempotent">;
+
 export interface Catalog {
   present: Tool[];
   /** Tools that the agent withdrew. They are kept, so that none comes back weaker. */
   former: Tool[];
+  /** What policy puts in place of the agent's word. */
+  ruled?: RuledTool[];
 }
 
 export interface Step {
@@ -78,6 +82,8 @@ export interface Step {
   epoch: number;
   approved_digest: string | null;
   escalation_id: string | null;
+  /** The reason of its last escalation, if a deadline ended that. */
+  expired?: Reason;
   /** Ids of the proposed patches that it must wait for, and `FINISHING` while it waits for attempts left to finish. */
   holds: string[];
   /** A patch changed the step under this attempt, which was left to finish. */
@@ -165,12 +171,22 @@ const toolMaps = new WeakMap<Catalog, ReadonlyMap<string, Tool>>();
 
 export function toolsOf({ catalog }: Pick<Run, "catalog">): ReadonlyMap<string, Tool> {
   let tools = toolMaps.get(catalog);
-  if (!tools) toolMaps.set(catalog, (tools = new Map(catalog.present.map((tool) => [tool.name, tool]))));
+  if (!tools) {
+    tools = new Map(catalog.present.map((tool) => [tool.name, asRuled(catalog, tool)]));
+    toolMaps.set(catalog, tools);
+  }
   return tools;
 }
 
-/** The tool as it was last declared. One that never was has the defaults. */
+/** The tool as it was last declared, and as policy rules it. One that never was declared has the defaults. */
 export function toolNamed(run: Pick<Run, "catalog">, name: string): Tool {
-  const declared = toolsOf(run).get(name) ?? run.catalog.former.find((tool) => tool.name === name);
-  return declared ?? { name, effect: "write", idempotent: false };
+  const present = toolsOf(run).get(name);
+  if (present) return present;
+  const former = run.catalog.former.find((tool) => tool.name === name);
+  return asRuled(run.catalog, former ?? { name, effect: "write", idempotent: false });
+}
+
+function asRuled({ ruled }: Catalog, tool: Tool): Tool {
+  const ruling = ruled?.find(({ name }) => name === tool.name);
+  return ruling ? { ...tool, ...ruling } : tool;
 }

@@ -12,11 +12,12 @@ import { currentPolicy } from "./policy";
 const providerId = "credential";
 
 export async function describeMe(db: Queryable, { actor, settings }: Context): Promise<Me> {
+  const { version, two_person_rule, checks } = await currentPolicy(db);
   return {
     actor,
     has_password: (await passwordHash(db, actor.id)) !== null,
     model: settings.model?.name ?? null,
-    policy: await currentPolicy(db),
+    policy: { version, two_person_rule, checks },
   };
 }
 

@@ -9,18 +9,22 @@ import { longPoll } from "../runs/long-poll";
 import { liveTasks } from "./live-tasks";
 
 export function makeCall(context: Context, runId: string, body: z.infer<typeof callBody>): Promise<CallAnswer> {
-  const { wait_s, ...request } = body;
+  const { wait_s, start, ...request } = body;
   return longPoll(context, runId, wait_s, async (last) => {
     const answer = await context.commit(
       async (tx) => {
         const locked = await LockedRun.open(tx, context, runId);
-        const events = await locked.execute({ type: "call", request, maxSteps: context.settings.limits.steps });
-        return locked.read((run) => answerCall(run, request, tasksStarted(run, events)[0]));
+        const events = await locked.execute({ type: "call", request, start, maxSteps: context.settings.limits.steps });
+        return locked.read((run) => answerCall(run, request, tasksStarted(run, events)[0], locked.controls));
       },
-      { final: ({ action }) => last || action !== "wait" },
+      { final: (said) => last || isNews(said) },
     );
-    return { answer, done: answer.action !== "wait" };
+    return { answer, done: isNews(answer) };
   });
+}
+
+function isNews({ action, ready }: CallAnswer): boolean {
+  return action !== "wait" || ready === true;
 }
 
 /** A task that is no longer live is not sent again. The agent asks anew, and learns what became of the call. */

@@ -1,8 +1,9 @@
 import type { z } from "zod";
 import type { nextBody } from "../../contract/agents";
+import { isStopped } from "../../core/policy/stop";
 import type { Directive } from "../../core/run/directive";
 import { directiveOf, tasksStarted } from "../../core/run/hand-out";
-import { handsOut, isReady, type Run } from "../../core/run/state";
+import { handsOut, isReady } from "../../core/run/state";
 import type { Context } from "../http/route";
 import { LockedRun } from "../runs/locked-run";
 import { longPoll } from "../runs/long-poll";
@@ -20,7 +21,7 @@ export function nextDirective(context: Context, runId: string, body: z.infer<typ
         const locked = await LockedRun.open(tx, context, runId, { ready: body.max });
         const events = await locked.execute({ type: "hand_out", max: body.max });
         knownInterrupts ??= locked.run.head.interrupts;
-        changesAt = endOfBackoff(locked.run);
+        changesAt = endOfBackoff(locked);
         return directiveOf(locked.run, tasksStarted(locked.run, events));
       },
       { final: (directive) => last || isNews(directive) },
@@ -29,10 +30,10 @@ export function nextDirective(context: Context, runId: string, body: z.infer<typ
   });
 }
 
-function endOfBackoff({ head, steps }: Run): number | undefined {
+function endOfBackoff({ run: { head, steps }, controls }: LockedRun): number | undefined {
   if (head.open || !handsOut(head)) return undefined;
   const ends = [...steps.values()].flatMap((step) =>
-    isReady(step) && step.retry_at ? [Date.parse(step.retry_at)] : [],
+    isReady(step) && step.retry_at && !isStopped(controls, step.definition) ? [Date.parse(step.retry_at)] : [],
   );
   return Math.min(...ends);
 }

@@ -26,18 +26,37 @@ export async function lapseLeases(services: Services, startedAt: Date): Promise<
   }
 }
 
-/** Finds runs whose work has been due, and untaken, for the whole of the set time. */
+/** Finds runs whose work has been due, and untaken, for the whole of the set time. Asking during a stop is no silence. */
 export async function noticeSilentAgents(services: Services): Promise<void> {
   const cutoff = new Date(Date.now() - services.settings.agentSilentAfterS * 1000);
   const silent = await services.database.query<{ id: string }>(
     `SELECT id FROM run WHERE status = 'running' AND idle_since <= $1::timestamptz
-       AND EXISTS (SELECT FROM step WHERE run_id = run.id AND ready_at <= $1::timestamptz) LIMIT ${BATCH}`,
+       AND EXISTS (SELECT FROM step WHERE run_id = run.id AND ready_at <= $1::timestamptz)
+       AND NOT (last_seen_at > $1::timestamptz
+                AND EXISTS (SELECT FROM stop WHERE lifted_at IS NULL OR lifted_at > $1::timestamptz))
+     LIMIT ${BATCH}`,
     [cutoff],
   );
   for (const { id } of silent) {
     await onItsOwn(services, id, async (tx) => {
       const locked = await LockedRun.open(tx, { ...services, actor: SYSTEM }, id);
       await locked.execute({ type: "notice_silence", cutoff });
+    });
+  }
+}
+
+/** Deadlines are columns, so those that passed while no server ran are found like any other. */
+export async function passDeadlines(services: Services): Promise<void> {
+  const due = await services.database.query<{ run_id: string; id: string; kind: "escalation" | "patch" }>(
+    `SELECT run_id, id, due_at, 'escalation' AS kind FROM escalation WHERE due_at <= $1::timestamptz
+     UNION ALL SELECT run_id, id, due_at, 'patch' FROM patch WHERE due_at <= $1::timestamptz
+     ORDER BY due_at LIMIT ${BATCH}`,
+    [new Date()],
+  );
+  for (const { run_id, id, kind } of due) {
+    await onItsOwn(services, run_id, async (tx) => {
+      const locked = await LockedRun.open(tx, { ...services, actor: SYSTEM }, run_id);
+      await locked.execute({ type: `pass_${kind}_deadline`, id });
     });
   }
 }

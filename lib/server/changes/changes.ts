@@ -4,6 +4,7 @@ import type { Driver } from "../database/driver";
 import { Watch } from "./watch";
 
 const CHANNEL = "signalbox_changes";
+const EVERY_RUN = "*";
 const BATCH_MS = 10;
 /** A notification holds under 8,000 bytes. */
 const IDS_PER_MESSAGE = 100;
@@ -13,8 +14,8 @@ type Listener = (runId: string | null) => void;
 
 /** Wake-ups within this process and between replicas. They are hints: whoever is woken reads the database. */
 export interface Changes {
-  /** Call it after the commit: `tx.afterCommit(() => changes.announce(runId))`. */
-  announce(runId: string): void;
+  /** Call it after the commit: `tx.afterCommit(() => changes.announce(runId))`. Null concerns every run. */
+  announce(runId: string | null): void;
   /** Watch first, then read, wait and read again, and no change is missed. Close the watch afterwards. */
   watch(runId: string): Watch;
   /** Returns the function that unsubscribes. */
@@ -53,7 +54,7 @@ export async function startChanges(driver: Driver, log: Logger): Promise<Changes
 
   function receive(message: string): void {
     const [from, ...runIds] = message.split(" ");
-    if (from !== sender) runIds.forEach(deliver);
+    if (from !== sender) for (const runId of runIds) deliver(runId === EVERY_RUN ? null : runId);
   }
 
   await driver.listen(CHANNEL, receive, () => deliver(null));
@@ -61,7 +62,7 @@ export async function startChanges(driver: Driver, log: Logger): Promise<Changes
   return {
     announce(runId) {
       deliver(runId);
-      unsent.add(runId);
+      unsent.add(runId ?? EVERY_RUN);
       timer ??= setTimeout(() => void send(), BATCH_MS);
     },
     watch(runId) {

@@ -1,7 +1,6 @@
 import type { z } from "zod";
 import type { ResolveAnswer, resolveBody } from "../../contract/escalations";
 import { firstOfType } from "../../core/run/events";
-import { currentPolicy } from "../access/policy";
 import type { Context } from "../http/route";
 import { draftIfNoModel } from "../patches/draft-patch";
 import { patchView } from "../patches/views";
@@ -15,9 +14,8 @@ export function resolveEscalation(
 ): Promise<ResolveAnswer> {
   const choice = { ...body, digest: body.digest ?? null, note: body.note ?? null };
   return context.commit(async (tx) => {
-    const policy = await currentPolicy(tx);
     const locked = await LockedRun.open(tx, context, runOf("escalation", id), { escalations: [id] });
-    const events = await locked.execute({ type: "resolve", escalationId: id, choice, policy });
+    const events = await locked.execute({ type: "resolve", escalationId: id, choice, policy: locked.controls.policy });
     const patchId = (
       firstOfType(events, "patch.requested") ??
       firstOfType(events, "patch.clarified") ??

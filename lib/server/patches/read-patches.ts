@@ -27,7 +27,13 @@ export async function listPatches(
   query: z.infer<typeof patchesQuery>,
 ): Promise<Page<PatchSummary>> {
   const rows = await database.prisma.patch.findMany({
-    where: { status: { in: query.status }, risk: { in: query.risk }, runId: query.run_id, ...olderThan(query.cursor) },
+    where: {
+      status: { in: query.status },
+      risk: { in: query.risk },
+      queue: { in: query.queue },
+      runId: query.run_id,
+      ...olderThan(query.cursor),
+    },
     orderBy: [{ createdAt: "desc" }, { id: "desc" }],
     take: query.limit + 1,
   });

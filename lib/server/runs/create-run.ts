@@ -9,18 +9,21 @@ import { blankRun, evolve } from "../../core/run/evolve";
 import type { Run } from "../../core/run/state";
 import type { Tx } from "../database/database";
 import { answer, type Answer, type Context } from "../http/route";
-import { LockedRun, type Caller } from "./locked-run";
+import { readControls } from "./controls";
+import { storeEvents, type Caller } from "./locked-run";
 import { readRun } from "./store/load";
 import { insertRun } from "./store/save";
 import { runView } from "./views";
 
 /** Creates a run, or returns the agent's run with the same `external_id`. */
 export async function createRun(context: Context, plan: Plan): Promise<Answer<RunView>> {
-  const { actor, settings } = context;
+  const { actor, settings, database } = context;
   if (plan.steps.length > settings.limits.steps) throw tooManySteps(settings.limits.steps, "/steps");
   const now = new Date();
   const blank = blankRun(newRunId());
-  const events = decide(blank, { type: "create", plan, actor }, now);
+  const controls = await readControls(database, database, blank.head.id);
+  const circumstances = { ...controls, hasModel: settings.model !== null, outage: false };
+  const events = decide(blank, { type: "create", plan, actor, circumstances }, now);
   const run = evolve(blank, events);
 
   return context.commit(async (tx) => {
@@ -44,11 +47,7 @@ export async function storeNewRun(
     const where = { agentId: caller.actor.id, externalId: run.brief.external_id };
     return tx.prisma.run.findFirstOrThrow({ where, select: { id: true, brief: true } });
   }
-  await new LockedRun(tx, caller, { run: blankRun(run.head.id), auditHash: "", lastSeenAt: now }).commit(
-    events,
-    run,
-    now,
-  );
+  await storeEvents(tx, caller, { run: blankRun(run.head.id), auditHash: "", lastSeenAt: now }, events, run, now);
   return null;
 }
 

@@ -8,8 +8,10 @@ import { notFound } from "../../core/run/lookup";
 import type { Run } from "../../core/run/state";
 import { appendEvents } from "../audit/append-events";
 import type { Tx } from "../database/database";
+import { queueMessages } from "../notifications";
 import type { Services } from "../services";
-import { circumstancesOf } from "./circumstances";
+import type { Controls } from "./controls";
+import { isOutage } from "./outage";
 import { queueJobs } from "./queue-jobs";
 import { loadingAsNeeded, lockRun, type LoadedRun, type Prefetch } from "./store/load";
 import { markSeen, saveRun } from "./store/save";
@@ -25,15 +27,19 @@ export class LockedRun {
   constructor(
     private readonly tx: Tx,
     private readonly caller: Caller,
-    readonly loaded: LoadedRun,
+    readonly loaded: LoadedRun & { controls: Controls },
   ) {}
 
   static async open(tx: Tx, caller: Caller, runId: string, prefetch: Prefetch = {}): Promise<LockedRun> {
-    return new LockedRun(tx, caller, await lockRun(tx, caller.actor, runId, prefetch));
+    return new LockedRun(tx, caller, await lockRun(tx, caller, runId, prefetch));
   }
 
   get run(): Run {
     return this.loaded.run;
+  }
+
+  get controls(): Controls {
+    return this.loaded.controls;
   }
 
   read<T>(read: (run: Run) => T): Promise<T> {
@@ -41,29 +47,40 @@ export class LockedRun {
   }
 
   async execute(order: Order): Promise<RunEvent[]> {
-    const { actor } = this.caller;
-    const circumstances = await circumstancesOf(this.tx, this.caller, this.run, order);
+    const { actor, settings } = this.caller;
+    const circumstances = {
+      ...this.controls,
+      hasModel: settings.model !== null,
+      outage: await isOutage(this.tx, this.run, order),
+    };
     const now = new Date();
     const events = await this.read((run) => decide(run, { ...order, actor, circumstances }, now));
     if (events.length > 0) {
-      await this.commit(events, evolve(this.run, events), now);
+      await storeEvents(this.tx, this.caller, this.loaded, events, evolve(this.run, events), now);
     } else if (actor.type === "agent" && now.getTime() - this.loaded.lastSeenAt.getTime() > SEEN_EVERY_MS) {
       await markSeen(this.tx, this.run.head.id);
     }
     return events;
   }
+}
 
-  /** `after` is the run as `events` leave it. */
-  async commit(events: RunEvent[], after: Run, now: Date): Promise<void> {
-    const { tx, caller, loaded } = this;
-    const { id, seq } = loaded.run.head;
-    const seen = caller.actor.type === "agent";
-    const { hash } = await appendEvents(tx, id, seq === 0 ? null : { seq, hash: loaded.auditHash }, events);
-    await saveRun(tx, loaded.run, after, { auditHash: hash, now, seen });
-    await queueJobs(tx, caller, after, events);
-    Object.assign(loaded, { run: after, auditHash: hash, ...(seen && { lastSeenAt: now }) });
-    tx.afterCommit(() => caller.changes.announce(id));
-  }
+/** `after` is the run as `events` leave it, and `loaded` becomes that. */
+export async function storeEvents(
+  tx: Tx,
+  caller: Caller,
+  loaded: LoadedRun,
+  events: RunEvent[],
+  after: Run,
+  now: Date,
+): Promise<void> {
+  const { id, seq } = loaded.run.head;
+  const seen = caller.actor.type === "agent";
+  const { hash } = await appendEvents(tx, id, seq === 0 ? null : { seq, hash: loaded.auditHash }, events);
+  await saveRun(tx, loaded.run, after, { auditHash: hash, now, seen });
+  await queueJobs(tx, caller, after, events);
+  await queueMessages(tx, caller, after, events);
+  Object.assign(loaded, { run: after, auditHash: hash, ...(seen && { lastSeenAt: now }) });
+  tx.afterCommit(() => caller.changes.announce(id));
 }
 
 /** The run that an attempt, an escalation, a patch or a backtrack belongs to. */

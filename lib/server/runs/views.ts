@@ -1,8 +1,8 @@
-import type { RunSummary, RunView, StepDetail, StepView } from "../../contract/runs";
-import { sortSteps } from "../../core/plan/graph";
+import type { PatchedPlan, RunSummary, RunView, StepDetail, StepView } from "../../contract/runs";
+import { closure, sortSteps } from "../../core/plan/graph";
 import { allSteps, get, getAll } from "../../core/run/lookup";
 import { prepareCall } from "../../core/run/prepare-call";
-import { progressOf, statusOf, type Run, type Step } from "../../core/run/state";
+import { progressOf, statusOf, toolsOf, type Run, type Step } from "../../core/run/state";
 
 export function runSummary({ head, brief }: Pick<Run, "head" | "brief">, lastSeenAt: Date): RunSummary {
   const { steps, unfinished } = progressOf(head);
@@ -35,13 +35,31 @@ export function runView(run: Run, lastSeenAt: Date): RunView {
     ...runSummary(run, lastSeenAt),
     constraints,
     max_backtracks,
-    tools: run.catalog.present,
+    tools: [...toolsOf(run).values()],
     steps: stepsInOrder(run).map((step) => stepView(run, step)),
     guidance,
     backtracks,
     last_check,
     output,
   };
+}
+
+/** What starts the same work afresh. With its `external_id`, it would only find this run again. */
+export function patchedPlan(run: Run): PatchedPlan {
+  const { goal, risk_level, constraints, labels, max_backtracks } = run.brief;
+  const { present, former } = run.catalog;
+  const { open } = run.head;
+  const steps = (open ? [] : stepsInOrder(run)).map(({ definition, live_branch: live }) =>
+    // A new run takes the first branch, so the one that this run came to is put there.
+    definition.branches && live !== null
+      ? { ...definition, branches: [live, ...definition.branches.filter((branch) => branch !== live)] }
+      : definition,
+  );
+  // A step may have used a tool that the agent has withdrawn since.
+  const used = [...steps.flatMap(({ tool }) => tool ?? []), ...present.map(({ name }) => name)];
+  const needed = closure(used, (name) => [toolNamed(run, name).compensate_with ?? name]);
+  const tools = [...present, ...former].filter(({ name }) => needed.has(name));
+  return { goal, risk_level, constraints, labels, max_backtracks, open, tools, steps };
 }
 
 /** As submitted, until a patch has changed the plan. From then on, an inserted step stands before those that need it. */
@@ -51,7 +69,7 @@ function stepsInOrder(run: Run): Step[] {
   return getAll(run, "steps", sortSteps(new Map(steps.map((step) => [step.definition.id, step.dependencies]))).order);
 }
 
-function stepView({ head }: Run, step: Step): StepView {
+export function stepView({ head }: Run, step: Step): StepView {
   return {
     ...step.definition,
     status: step.status,

@@ -1,4 +1,6 @@
+import { SYSTEM } from "../../actor";
 import type { Escalation } from "../../escalation/escalation";
+import { DEFAULT_QUEUE } from "../../policy/routing";
 import { find, get, need } from "../lookup";
 import type { Run } from "../state";
 import { forgetFailures } from "./attempts";
@@ -19,7 +21,14 @@ export const escalationHandlers: Handlers<"escalation."> = {
       allowed_actions: data.allowed_actions,
       digest: data.digest,
       needs_reviewer: data.needs_reviewer,
+      gate: null,
       ...content,
+      queue: data.queue ?? DEFAULT_QUEUE,
+      deadline: data.deadline ?? null,
+      overdue: false,
+      expired: false,
+      snoozed_until: null,
+      comments: [],
       status: "open",
       source: "rules",
       answer: null,
@@ -29,7 +38,7 @@ export const escalationHandlers: Handlers<"escalation."> = {
     });
     run.head.open_escalations++;
     if (step_id !== null && step_status !== null) {
-      changeStep(run, step_id, { status: step_status, escalation_id: id });
+      changeStep(run, step_id, { status: step_status, escalation_id: id, expired: undefined });
       if (step_status !== "awaiting_approval") {
         forgetFailures(run, step_id);
         barTwins(run, [step_id]);
@@ -46,6 +55,23 @@ export const escalationHandlers: Handlers<"escalation."> = {
   "escalation.released": (run, { data }) => {
     changeEscalation(run, data.escalation_id, { status: "open", claimed_by: null });
   },
+  "escalation.assigned": (run, { data, content }) => {
+    changeEscalation(run, data.escalation_id, { status: "claimed", claimed_by: content.assignee, snoozed_until: null });
+  },
+  "escalation.routed": (run, { data: { escalation_id, queue, deadline } }) => {
+    changeEscalation(run, escalation_id, { queue, deadline, snoozed_until: null });
+  },
+  "escalation.snoozed": (run, { data }) => {
+    changeEscalation(run, data.escalation_id, { snoozed_until: data.until });
+  },
+  "escalation.commented": (run, { data: { escalation_id: id }, content, actor, at }) => {
+    changeEscalation(run, id, { comments: [...get(run, "escalations", id).comments, { by: actor, at, ...content }] });
+  },
+  "escalation.overdue": (run, { data: { escalation_id: id, action, urgency, queue, deadline } }) => {
+    const report = { ...get(run, "escalations", id).report, urgency };
+    changeEscalation(run, id, { report, urgency, queue, deadline, overdue: true, snoozed_until: null });
+    if (action !== "raise") changeEscalation(run, id, { status: "open", claimed_by: null });
+  },
   "escalation.reported": (run, { data: { escalation_id: id, urgency }, content }) => {
     const report = { ...get(run, "escalations", id).report, ...content.judgement, urgency };
     changeEscalation(run, id, { report, urgency, source: "model" });
@@ -53,14 +79,15 @@ export const escalationHandlers: Handlers<"escalation."> = {
   "escalation.resolved": (run, { data, content, actor, at }) => {
     const { escalation_id: id, action, patch_id } = data;
     const resolution = { action, by: actor, at, note: content.note, patch_id };
-    changeEscalation(run, id, { status: "resolved", resolution, answer: content.answer ?? null });
+    const expired = actor.id === SYSTEM.id && (action === "reject" || action === "abort");
+    changeEscalation(run, id, { status: "resolved", resolution, expired, answer: content.answer ?? null });
     run.head.open_escalations--;
     run.head.run_escalations = run.head.run_escalations.filter((other) => other.id !== id);
     const step = data.step_id === null ? undefined : find(run, "steps", data.step_id);
     if (action === "accept" && step?.escalation_id !== id && patch_id === null) vouchForFindings(run, id);
     if (step?.escalation_id !== id) return;
     const status = step.status === "awaiting_approval" ? "pending" : step.status;
-    changeStep(run, step.definition.id, { status, escalation_id: null });
+    changeStep(run, step.definition.id, { status, escalation_id: null, ...(expired && { expired: data.reason }) });
   },
 };
 

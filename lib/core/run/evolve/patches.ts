@@ -1,5 +1,6 @@
 import { sameJson } from "../../json";
 import type { Patch } from "../../patch/patch";
+import { DEFAULT_QUEUE, UNROUTED } from "../../policy/routing";
 import type { RunEvent, StepEdit } from "../events";
 import { get } from "../lookup";
 import type { Run, Step } from "../state";
@@ -25,6 +26,8 @@ export const patchHandlers: Handlers<"patch." | "model."> = {
       override_summary: null,
       patch_operations: [],
       assessment: null,
+      urgency: null,
+      ...UNROUTED,
       created_at: at,
       decision: null,
     });
@@ -46,9 +49,19 @@ export const patchHandlers: Handlers<"patch." | "model."> = {
       authors: authors.some((author) => author.id === actor.id) ? authors : [...authors, actor],
     });
   },
-  "patch.proposed": (run, { data: { patch_id: id, source }, content: { summary, operations, assessment } }) => {
+  "patch.proposed": (run, { data, content: { summary, operations, assessment } }) => {
+    const { patch_id: id, source, urgency = null, queue = DEFAULT_QUEUE, deadline = null } = data;
     const proposal = { override_summary: summary, patch_operations: operations, assessment };
-    changePatch(run, id, { status: "proposed", source, problem: null, ...proposal });
+    changePatch(run, id, {
+      status: "proposed",
+      source,
+      problem: null,
+      ...proposal,
+      urgency,
+      queue,
+      deadline,
+      overdue: false,
+    });
     if (run.head.override_id === id) run.head.held = false;
     releaseHold(run, id);
     for (const stepId of impactOf(run, id)) hold(run, stepId, id);
@@ -60,6 +73,9 @@ export const patchHandlers: Handlers<"patch." | "model."> = {
         needs_reviewer: assessment.requires_human_review,
       });
     }
+  },
+  "patch.overdue": (run, { data: { patch_id, urgency, queue, deadline } }) => {
+    changePatch(run, patch_id, { urgency, queue, deadline, overdue: true });
   },
   "patch.failed": (run, { data, content }) => {
     changePatch(run, data.patch_id, { status: "failed", ...content });

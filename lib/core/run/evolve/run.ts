@@ -61,7 +61,10 @@ export const runHandlers: Handlers<"run." | "step."> = {
   "run.tools_changed": (run, { content: { tools } }) => {
     const names = new Set(tools.map((tool) => tool.name));
     const former = [...run.catalog.former, ...run.catalog.present].filter((tool) => !names.has(tool.name));
-    run.catalog = { present: tools, former };
+    run.catalog = { ...run.catalog, present: tools, former };
+  },
+  "run.tools_ruled": (run, { data }) => {
+    run.catalog = { ...run.catalog, ruled: data.tools };
   },
   // The conversation is read from the events themselves.
   "run.context_added": () => undefined,
@@ -72,6 +75,8 @@ export const runHandlers: Handlers<"run." | "step."> = {
   "step.approved": (run, { data }) => {
     changeStep(run, data.step_id, { approved_digest: data.digest, by_person: true });
   },
+  // It holds for the attempt that follows, and no later one.
+  "step.preapproved": () => undefined,
   "step.branch_taken": (run, { data }) => {
     changeStep(run, data.step_id, { status: "succeeded", live_branch: data.branch });
   },

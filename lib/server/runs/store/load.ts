@@ -3,7 +3,8 @@ import { parseJson } from "../../../core/json";
 import { blankRun } from "../../../core/run/evolve";
 import { absenceKey, notFound, NotLoaded, type Wanted } from "../../../core/run/lookup";
 import { COLLECTIONS, type Collection, type Run } from "../../../core/run/state";
-import type { Queryable, Tx } from "../../database/database";
+import type { Database, Queryable, Tx } from "../../database/database";
+import { CONTROLS, controlsFrom, type Controls, type ControlsRow } from "../controls";
 import { TABLES } from "./tables";
 
 /** `ready` asks for that many of the steps that are next to be handed out. */
@@ -30,17 +31,28 @@ interface RecordRow {
   state: string;
 }
 
-const RUN_ROW = "SELECT agent_id, audit_hash, last_seen_at, head, brief, tools FROM run WHERE id = $1";
+const RUN_COLUMNS = "agent_id, audit_hash, last_seen_at, head, brief, tools";
+const RUN_ROW = `SELECT ${RUN_COLUMNS} FROM run WHERE id = $1`;
+const LOCKED_ROW = `SELECT ${RUN_COLUMNS}, ${CONTROLS} FROM run WHERE id = $1 FOR NO KEY UPDATE`;
+const ALL_READY = 2 ** 31 - 1;
 
 /** A chain of skipped steps is discovered one link at a time. Past this many loads, the whole plan is cheaper. */
 const MOST_LOADS = 8;
 
 /** Locks the run for the rest of the transaction. Every change to a run takes this lock, and no other. */
-export async function lockRun(tx: Tx, actor: Actor, runId: string, prefetch: Prefetch): Promise<LoadedRun> {
-  const [row] = await tx.query<RunRow>(`${RUN_ROW} FOR NO KEY UPDATE`, [runId]);
+export async function lockRun(
+  tx: Tx,
+  { actor, database }: { actor: Actor; database: Database },
+  runId: string,
+  prefetch: Prefetch,
+): Promise<LoadedRun & { controls: Controls }> {
+  const [row] = await tx.query<RunRow & ControlsRow>(LOCKED_ROW, [runId]);
   const loaded = fromRow(row, actor, runId);
-  await loadRecords(tx, loaded.run, prefetch);
-  return loaded;
+  const controls = await controlsFrom(tx, database, row as ControlsRow);
+  // The first steps in line may all be calls of a stopped tool.
+  const someStopped = controls.stopped.length > 0 && !controls.stopped.includes(null);
+  await loadRecords(tx, loaded.run, prefetch.ready && someStopped ? { ...prefetch, ready: ALL_READY } : prefetch);
+  return { ...loaded, controls };
 }
 
 /** Reads without a lock. The run's row and the records come from one statement, and so from one moment. */

@@ -1,5 +1,6 @@
 import { urgencySchema, type Urgency } from "../../../core/escalation/escalation";
 import { stringifyJson } from "../../../core/json";
+import { awaitsDecision } from "../../../core/patch/patch";
 import { isReady, type Collection, type Records } from "../../../core/run/state";
 import { clip, searchable } from "../../../core/text";
 import { literally } from "../../database/like";
@@ -63,6 +64,12 @@ export const COLUMNS: { [C in Collection]: Record<string, Column<Records[C]>> } 
     fingerprint: { type: "text", of: (escalation) => escalation.fingerprint },
     needs_reviewer: { type: "boolean", of: (escalation) => escalation.needs_reviewer },
     created_at: { type: "timestamptz", of: (escalation) => escalation.created_at },
+    queue: { type: "text", of: (escalation) => escalation.queue },
+    claimed_by: { type: "text", of: (escalation) => escalation.claimed_by?.id ?? null },
+    snoozed_until: { type: "timestamptz", of: (escalation) => escalation.snoozed_until },
+    due_at: { type: "timestamptz", of: ({ resolution, deadline }) => (resolution ? null : (deadline?.at ?? null)) },
+    overdue: { type: "boolean", of: (escalation) => escalation.overdue },
+    resolved_at: { type: "timestamptz", of: (escalation) => escalation.resolution?.at ?? null },
     search: {
       type: "text",
       of: ({ report, step_id, step_title, call, question }) => {
@@ -75,6 +82,8 @@ export const COLUMNS: { [C in Collection]: Record<string, Column<Records[C]>> } 
     status: { type: "text", of: (patch) => patch.status },
     risk: { type: "text", of: (patch) => patch.assessment?.risk ?? null },
     created_at: { type: "timestamptz", of: (patch) => patch.created_at },
+    queue: { type: "text", of: (patch) => patch.queue },
+    due_at: { type: "timestamptz", of: (patch) => (awaitsDecision(patch) ? (patch.deadline?.at ?? null) : null) },
   },
   tallies: {},
 };

@@ -1,0 +1,3 @@
+import type { Route } from "../../lib/server/http/route";
+
+export const modelRoutes: Route[] = [];
