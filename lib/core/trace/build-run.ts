@@ -53,13 +53,21 @@ function chatMessageOf({ role, text, requests }: Turn): Json {
 function withUniqueIds(calls: readonly PairedCall[]): TraceCall[] {
   const taken = new Set<string>();
   const uses = new Map<string, number>();
-  return calls.map(({ id: own, tool, args, output, error }, index) => {
+  return calls.map(({ id: own, tool, args, output, error, span_id }, index) => {
     const callId = own ?? `call_${index + 1}`;
     let id = callId;
     let use = uses.get(callId) ?? 1;
     while (taken.has(id)) id = `${callId}#${++use}`;
     uses.set(callId, use);
     taken.add(id);
-    return { id, call_id: callId, tool, args, output, ...(error !== undefined && { error }) };
+    return {
+      id,
+      call_id: callId,
+      tool,
+      args,
+      output,
+      ...(error !== undefined && { error }),
+      ...(span_id && { span_id }),
+    };
   });
 }

@@ -5,7 +5,7 @@ import { pairCalls, type PairedCall } from "./pair-calls";
 import { turnOf } from "./turn";
 import { argsOf, unpacked } from "./values";
 
-type ExecutedCall = SpanCall & { start: number };
+type ExecutedCall = SpanCall & { start: number; span_id: string };
 
 interface TimedCall {
   start: number;
@@ -33,7 +33,7 @@ export function conversationOfSpans(received: readonly Span[]): Conversation {
 /** Two instrumentations of one call give a span inside a span of the same tool. Each may know what the other lacks. */
 function executedCalls(spans: readonly Span[]): ExecutedCall[] {
   const calls = new Map<string, ExecutedCall>();
-  for (const { id, call, start } of spans) if (call) calls.set(id, { ...call, start });
+  for (const { id, call, start } of spans) if (call) calls.set(id, { ...call, start, span_id: id });
   for (const { id, parent = "" } of spans.toReversed()) {
     const inner = calls.get(id);
     const outer = calls.get(parent);
@@ -105,6 +105,7 @@ function mergeCalls(executed: readonly ExecutedCall[], mentioned: readonly Timed
       args: isJsonObject(args) ? args : (twin?.args ?? argsOf(args)),
       output: own.output === undefined ? twin?.output : own.output,
       error: own.error ?? twin?.error,
+      span_id: own.span_id,
     };
     return { start: own.start, call };
   });

@@ -1,6 +1,6 @@
 import { UNNAMED_TOOL, type ToolRequest, type ToolResult, type Turn } from "./turn";
 
-export type PairedCall = ToolRequest & Pick<ToolResult, "output" | "error">;
+export type PairedCall = ToolRequest & Pick<ToolResult, "output" | "error"> & { span_id?: string };
 
 /** The calls that one turn made under one id or tool name. They are answered in their order. */
 interface Waiting {

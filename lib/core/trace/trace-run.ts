@@ -14,6 +14,8 @@ export interface TraceCall {
   output: Json | undefined;
   /** Set when the trace itself marks the call as failed. */
   error?: string;
+  /** The span that recorded it, if one did. */
+  span_id?: string;
 }
 
 export interface TraceRun {

@@ -5,6 +5,7 @@ import { isIPv6, type AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { getRequestListener } from "@hono/node-server";
 import { startBackgroundWork } from "../background";
+import { withOtlpErrors } from "../otlp/wire";
 import { closeServices, openServices, type Services } from "../services";
 import type { Settings } from "../settings";
 import { SetupError } from "../setup-error";
@@ -16,6 +17,7 @@ const STOP_GRACE_MS = 5000;
 const HOUR_MS = 3_600_000;
 /** Longer than clients and proxies keep an idle connection, so that it is they who close it. */
 const KEEP_ALIVE_MS = 75_000;
+const OTLP_PATH = /^\/v1\//;
 
 export interface RunningServer {
   url: string;
@@ -28,7 +30,7 @@ interface ServerOptions {
   settings: Settings;
   host: string;
   routes: RouteTable;
-  /** Answers whatever is not under /api. */
+  /** Answers whatever is not under /api or /v1. */
   pages?: RequestListener;
 }
 
@@ -43,7 +45,7 @@ export async function startServer({ settings, host, routes, pages }: ServerOptio
   const api = createApi(routes, services, ownerToken);
   const underWay = new Map<ServerResponse, AbortController>();
   const answerApi = getRequestListener(
-    (request, { outgoing }) => {
+    async (request, { incoming, outgoing }) => {
       const controller = new AbortController();
       underWay.set(outgoing as ServerResponse, controller);
       outgoing.once("close", () => {
@@ -51,7 +53,8 @@ export async function startServer({ settings, host, routes, pages }: ServerOptio
         controller.abort();
       });
       if (!server.listening) controller.abort();
-      return api(request, controller.signal);
+      const response = await api(request, controller.signal);
+      return OTLP_PATH.test(incoming.url ?? "") ? withOtlpErrors(request, response) : response;
     },
     {
       overrideGlobalObjects: false,
@@ -63,7 +66,7 @@ export async function startServer({ settings, host, routes, pages }: ServerOptio
     // The demo lets anyone in, so it must not answer a page whose DNS name was pointed at this machine.
     if (settings.demo && !/^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/i.test(request.headers.host ?? "")) {
       response.writeHead(403, { "content-type": "text/plain" }).end("The demo answers only on localhost.");
-    } else if (pages && !/^\/api([/?]|$)/.test(request.url ?? "")) pages(request, response);
+    } else if (pages && !/^\/(api|v1)([/?]|$)/.test(request.url ?? "")) pages(request, response);
     else void answerApi(request, response);
   });
 

@@ -1,20 +1,12 @@
 import type { ImportAnswer, ImportLine, ImportProgress } from "../../contract/imports";
-import { parseJson } from "../../core/json";
 import { tooManySteps } from "../../core/plan/validate";
-import type { Policy } from "../../core/policy";
 import { Refusal } from "../../core/refusal";
-import { decide } from "../../core/run/decide";
-import { blankRun, evolve } from "../../core/run/evolve";
-import type { Brief } from "../../core/run/state";
-import { clip } from "../../core/text";
-import type { TraceRun } from "../../core/trace/trace-run";
 import { readTraces } from "../../traces/read-traces";
 import { currentPolicy } from "../access/policy";
-import type { Tx } from "../database/database";
 import { streamResponse } from "../http/responses";
 import type { Context } from "../http/route";
 import type { Upload } from "../http/upload";
-import { newRunId, storeNewRun } from "../runs/create-run";
+import { storeTrace } from "./store-trace";
 
 const MOST_DAMAGE_NAMED = 1000;
 const REPORT_EVERY_MS = 200;
@@ -62,7 +54,7 @@ async function* readAndStore(context: Context, upload: Upload): AsyncGenerator<I
     signal.throwIfAborted();
     if (item.kind === "run" && item.run.calls.length <= mostSteps) {
       const externalId = `import-${upload.sha256.slice(0, 32)}-${answer.runs.length + 1}`;
-      answer.runs.push(await database.transaction((tx) => storeRun(tx, context, policy, item.run, externalId)));
+      answer.runs.push(await database.transaction((tx) => storeTrace(tx, context, policy, item.run, externalId)));
     } else if (++answer.damaged_count <= MOST_DAMAGE_NAMED) {
       const { line, message } =
         item.kind === "run" ? { line: item.run.line, message: tooManySteps(mostSteps, "").message } : item;
@@ -71,23 +63,4 @@ async function* readAndStore(context: Context, upload: Upload): AsyncGenerator<I
     yield { bytes_read: bytes.bytesRead, bytes: upload.size, runs: answer.runs.length };
   }
   return answer;
-}
-
-async function storeRun(
-  tx: Tx,
-  context: Context,
-  policy: Policy,
-  trace: TraceRun,
-  externalId: string,
-): Promise<ImportAnswer["runs"][number]> {
-  const { actor } = context;
-  const now = new Date();
-  const blank = blankRun(newRunId());
-  const circumstances = { policy, hasModel: false, outage: false };
-  const events = decide(blank, { type: "import", trace, externalId, actor, circumstances }, now);
-  const run = evolve(blank, events);
-  const earlier = await storeNewRun(tx, context, run, events, now);
-  const { last_check } = earlier ? parseJson<Brief>(earlier.brief) : run.brief;
-  const check_status = last_check?.overall_status ?? "success";
-  return { id: earlier?.id ?? run.head.id, goal: clip(trace.goal, 200), calls: trace.calls.length, check_status };
 }
