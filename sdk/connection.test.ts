@@ -134,6 +134,24 @@ describe("on a bad line", () => {
     expect(write).toHaveBeenCalledOnce();
   });
 
+  it("limits the start of a call to timeoutMs, but not a wait for a person", async () => {
+    let down = false;
+    const proxy = await startProxy(server().url, () => (down ? { status: 503 } : undefined));
+    const write = vi.fn(() => "written");
+    const signalbox = clientOf(server(), { url: proxy.url });
+    const run = await signalbox.openRun({ goal: "Outlast", tools: plan.tools }, { write }, { timeoutMs: 1000 });
+    const waiting = gate();
+    const gated = run.call({ call_id: "a", tool: "write", requires_approval: true }, { onWait: waiting.open });
+    await waiting.passed;
+    down = true;
+    proxy.dropConnections();
+    const failure = { code: "unreachable", message: expect.stringContaining("503") };
+    await expect(run.call({ call_id: "b", tool: "write" })).rejects.toMatchObject(failure);
+    down = false;
+    await resolve(server(), await escalationOf(server(), run.id), "approve");
+    expect([(await gated).text, write.mock.calls.length]).toEqual(["written", 1]);
+  });
+
   it("holds a finished tool's result until the server is back", async () => {
     const [started, down, missed] = [gate(), gate(), gate()];
     const write = vi.fn(async () => {

@@ -22,6 +22,8 @@ interface Request {
   stop?: AbortSignal;
   /** Drops the request at once. */
   cancel?: AbortSignal;
+  /** After this long without an answer, retries included, the request fails as `unreachable`. */
+  timeoutMs?: number;
 }
 
 interface Problem {
@@ -49,23 +51,37 @@ export class Connection {
 
   /** Fails within seconds if there is no server, so that a wrong address is not mistaken for an outage. */
   async check(signal?: AbortSignal): Promise<void> {
-    const deadline = new AbortController();
-    const timer = setTimeout(() => deadline.abort(), FIRST_CONTACT_MS);
-    let cause: unknown = new Error(`no answer in ${FIRST_CONTACT_MS / 1000} s`);
-    try {
-      await this.#persist("GET", "/health", { cancel: anyOf(deadline.signal, signal) }, (setback) => {
-        cause = setback.cause ?? setback;
-      });
-    } catch (error) {
-      if (error === deadline.signal.reason) throw this.#unreachable(cause);
-      throw error;
-    } finally {
-      clearTimeout(timer);
-    }
+    await this.#within(FIRST_CONTACT_MS, "GET", "/health", { cancel: signal });
   }
 
   request<Answer>(method: "GET" | "POST" | "PUT", path: string, request: Request): Promise<Answer> {
-    return this.#persist(method, path, request, this.#onRetry);
+    if (request.timeoutMs === undefined) return this.#persist(method, path, request, this.#onRetry);
+    return this.#within(request.timeoutMs, method, path, request, this.#onRetry);
+  }
+
+  async #within<Answer>(
+    timeoutMs: number,
+    method: string,
+    path: string,
+    request: Request,
+    onRetry?: (setback: Setback) => void,
+  ): Promise<Answer> {
+    const deadline = new AbortController();
+    const timer = setTimeout(() => deadline.abort(), timeoutMs);
+    let last: Setback | undefined;
+    try {
+      const cancel = anyOf(deadline.signal, request.cancel);
+      return await this.#persist(method, path, { ...request, cancel }, (setback) => {
+        if (deadline.signal.aborted) return;
+        last = setback;
+        onRetry?.(setback);
+      });
+    } catch (error) {
+      if (!deadline.signal.aborted || error !== deadline.signal.reason) throw error;
+      throw this.#unreachable(last?.cause ?? last ?? new Error(`no answer in ${timeoutMs / 1000} s`));
+    } finally {
+      clearTimeout(timer);
+    }
   }
 
   async #persist<Answer>(

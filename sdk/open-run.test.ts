@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { describe, expect, it, vi } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { RunAbortedError, type Tool, ToolError, type ToolFunctions } from "./index";
 import { clientOf, gate, serverForFile, untilAborted } from "./testing/agent";
 import { escalationOf, modify, openEscalations, override, resolve } from "./testing/people";
@@ -169,6 +169,23 @@ describe("a gated call", () => {
   });
 });
 
+it("tells a call and a question that expired from rejected ones, and lets the call be asked for again", async () => {
+  const setDeadlines = (deadlines: object) => server().admin.put("/policy", { deadlines });
+  const soon = { after_s: 1, action: "reject" };
+  expect((await setDeadlines({ LOW: soon, MEDIUM: soon, HIGH: soon })).status).toBe(200);
+  onTestFinished(async () => void (await setDeadlines({})));
+  const run = await open({ pay: () => "paid" });
+  const [call, question] = await Promise.all([run.call(payment), run.ask({ question: "Well?" })]);
+  expect([call.status, question.status]).toEqual(["expired", "expired"]);
+  expect(call.text).toMatch(/^This call expired/);
+
+  await setDeadlines({});
+  expect((await run.call(payment)).status).toBe("expired");
+  const again = run.call({ ...payment, call_id: "c2" });
+  await resolve(server(), await escalationOf(server(), run.id), "approve");
+  expect(await again).toMatchObject({ output: "paid" });
+});
+
 describe("a question", () => {
   const question = { question: "How many?", answer_schema: { type: "integer" }, question_id: "count" };
 
@@ -203,6 +220,22 @@ describe("an open run", () => {
       text: "rows\n\nYour supervisor says: Only this year's",
     });
     expect(await run.call({ call_id: "c2", tool: "read" })).toMatchObject({ guidance: [], text: "rows" });
+  });
+
+  it("takes more tools beside those of another process, and keeps what it holds more strictly", async () => {
+    const externalId = randomUUID();
+    const [one, other] = [await open({}, externalId), await open({}, externalId)];
+    await one.addTools([{ name: "search", effect: "read" }]);
+    await other.addTools([
+      { name: "read", effect: "write" },
+      { name: "pay", effect: "read", requires_approval: false, description: "Pays" },
+    ]);
+    expect((await one.read()).tools).toMatchObject([
+      { name: "read", effect: "write", idempotent: false },
+      { name: "write" },
+      { name: "pay", effect: "financial", requires_approval: true, description: "Pays" },
+      { name: "search" },
+    ]);
   });
 
   it("shows people its conversation", async () => {

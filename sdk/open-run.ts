@@ -1,18 +1,38 @@
 import { isDeepStrictEqual } from "node:util";
 import { Attempt } from "./attempt";
-import { anyOf, isRefusal, LONG_POLL_S } from "./connection";
+import { anyOf, type Connection, isRefusal, LONG_POLL_S } from "./connection";
+import { catalogWith, withoutWeakening } from "./catalog";
 import { RunAbortedError } from "./errors";
 import { decode, encode } from "./json";
 import { type Ending, guidanceInWords, toOutcome } from "./outcome";
 import { digest, Run } from "./run";
-import type { Backtrack, Call, CallOptions, CallOutcome, DeadEndOutcome, Json, RunState, ToolFunctions } from "./types";
-import type { CallAnswer, Escalation, Task } from "./wire";
+import type {
+  Backtrack,
+  Call,
+  CallOptions,
+  CallOutcome,
+  DeadEndOutcome,
+  Guidance,
+  Json,
+  OpenRunOptions,
+  RunState,
+  Tool,
+  ToolFunctions,
+} from "./types";
+import type { CallAnswer, Escalation, StartedRun, Task } from "./wire";
 
 /** A run with no plan: each call of a tool-calling loop becomes a step. */
 export class OpenRun extends Run {
   /** The step of the latest call with each id. The two differ when an id is used again for another call. */
   readonly #stepIds = new Map<string, string>();
   #deadEnds = 0;
+  /** The catalog as this agent last saw it. */
+  #tools: readonly Tool[];
+
+  constructor(connection: Connection, { id, tools }: StartedRun, functions: ToolFunctions, options: OpenRunOptions) {
+    super(connection, id, functions, options);
+    this.#tools = tools;
+  }
 
   /**
    * Makes one tool call under supervision, and waits for any person that it needs. What a model could act on (a tool's
@@ -21,14 +41,15 @@ export class OpenRun extends Run {
   async call(call: Call, { functions, signal, onWait }: CallOptions = {}): Promise<CallOutcome> {
     const stop = anyOf(this.stop, signal);
     let edited: CallOutcome["edited"];
-    let waiting = false;
+    let previous: CallAnswer | undefined;
     for (;;) {
       stop.throwIfAborted();
-      const answer = await this.#submit(call, waiting, stop);
+      const answer = await this.#submit(call, stop, previous);
       if (answer.step_id !== null) this.#stepIds.set(call.call_id, answer.step_id);
       let ending: Ending | undefined;
       if (answer.action === "wait") {
-        if (!waiting) onWait?.();
+        const isNews = previous?.action !== "wait" || previous.escalation_id !== answer.escalation_id;
+        if (isNews) onWait?.({ escalationId: answer.escalation_id ?? null });
       } else if (answer.action === "execute") {
         edited = editOf(call, answer.task);
         ending = await this.#perform(answer.task, { ...this.functions, ...functions }, stop);
@@ -36,12 +57,37 @@ export class OpenRun extends Run {
         const { error, output = null, warning } = answer;
         ending = error ? { status: "failed", error } : { status: "succeeded", output, ...(warning && { warning }) };
       } else {
-        await this.throwIfAborted();
-        ending = { status: "rejected", reason: answer.reason };
+        const { cause = "run_ended", reason } = answer;
+        if (cause === "run_ended") await this.throwIfAborted();
+        ending = { status: cause === "expired" ? "expired" : "rejected", reason };
       }
-      if (ending) return toOutcome(ending, edited, this.takeNewGuidance(answer.guidance));
-      waiting = answer.action === "wait";
+      if (ending) return toOutcome(ending, edited, this.#guidanceWith(answer));
+      previous = answer;
     }
+  }
+
+  /** Puts a call before Signalbox without running it, and tells whether `call` would have to wait. */
+  async mustWait(call: Call): Promise<boolean> {
+    this.stop.throwIfAborted();
+    const answer = await this.#submit({ ...call, start: false }, this.stop);
+    return answer.action === "wait" && !answer.ready;
+  }
+
+  /** Adds to the catalog, or updates it. What the run already holds more strictly stays so. */
+  async addTools(tools: readonly Tool[]): Promise<void> {
+    if (isDeepStrictEqual(catalogWith(this.#tools, tools), this.#tools)) return;
+    // Another process on this run may have added tools of its own.
+    const present = (await this.read()).tools;
+    const wanted = catalogWith(present, tools);
+    await this.setTools(wanted).catch((error: unknown) => {
+      if (!isRefusal(error, 422)) throw error;
+      return this.setTools(withoutWeakening(wanted, present, error.faults));
+    });
+  }
+
+  override async setTools(tools: readonly Tool[], functions?: ToolFunctions): Promise<void> {
+    await super.setTools(tools, functions);
+    this.#tools = tools;
   }
 
   /** Says that no action is left after a call, and waits until the model or a person has decided how to go on. */
@@ -81,9 +127,24 @@ export class OpenRun extends Run {
     return this.read();
   }
 
-  async #submit(call: Call, wait: boolean, stop: AbortSignal): Promise<CallAnswer> {
+  /** What a person said about a call comes with each of its outcomes, even if another call's brought it first. */
+  #guidanceWith({ step_id, guidance }: CallAnswer): Guidance[] {
+    const fresh = new Set(this.takeNewGuidance(guidance));
+    return guidance.filter((told) => fresh.has(told) || (told.step_id === step_id && !told.warning));
+  }
+
+  /**
+   * Only a long poll is dropped on `stop`: a request that does not wait is likely to be answered with a task, which
+   * must not be left to lapse.
+   */
+  async #submit(call: Call & { start?: false }, stop: AbortSignal, previous?: CallAnswer): Promise<CallAnswer> {
+    const wait = previous?.action === "wait";
     try {
-      return await this.poll<CallAnswer>("calls", call, wait, stop);
+      return await this.connection.request<CallAnswer>("POST", `/runs/${this.id}/calls`, {
+        body: encode({ ...call, wait_s: wait ? LONG_POLL_S : 0 }),
+        ...(wait ? { cancel: stop } : { stop }),
+        timeoutMs: previous ? undefined : this.timeoutMs,
+      });
     } catch (error) {
       if (!isRefusal(error, 413, 422)) throw error;
       const message = error.faults.map((fault) => fault.message).join("; ") || error.message;

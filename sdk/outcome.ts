@@ -4,18 +4,27 @@ import type { CallOutcome, Failure, Guidance, Json } from "./types";
 export type Ending =
   | { status: "succeeded"; output: Json; warning?: string }
   | { status: "failed"; error: Failure }
-  | { status: "rejected"; reason: string };
+  | { status: "rejected"; reason: string }
+  | { status: "expired"; reason: string };
 
 export function toOutcome(ending: Ending, edited: CallOutcome["edited"], guidance: Guidance[]): CallOutcome {
-  // A rejection's reason already quotes the note that came with it.
-  const untold = guidance.filter(({ text }) => ending.status !== "rejected" || !ending.reason.includes(` ${text}`));
-  const paragraphs = [
-    ...(edited ? [`A person changed this call. What ran in its place: ${edited.tool} ${encode(edited.args)}`] : []),
-    inWords(ending),
-    ...(ending.status === "succeeded" && ending.warning ? [ending.warning] : []),
-    ...untold.map(guidanceInWords),
-  ];
+  const paragraphs = [...editInWords(edited), inWords(ending), ...remarks(ending, guidance)];
   return { ...ending, ...(edited && { edited }), guidance, text: paragraphs.join("\n\n") };
+}
+
+/** All of an outcome's `text` but how the call ended, for a result that must keep its own shape. */
+export function notesOn(outcome: CallOutcome): string {
+  return [...editInWords(outcome.edited), ...remarks(outcome, outcome.guidance)].join("\n\n");
+}
+
+function editInWords(edited: CallOutcome["edited"]): string[] {
+  return edited ? [`A person changed this call. What ran in its place: ${edited.tool} ${encode(edited.args)}`] : [];
+}
+
+function remarks(ending: Ending, guidance: Guidance[]): string[] {
+  // A rejection's reason already quotes the note that came with it.
+  const untold = guidance.filter(({ text }) => !("reason" in ending && ending.reason.includes(` ${text}`)));
+  return [...(ending.status === "succeeded" && ending.warning ? [ending.warning] : []), ...untold.map(guidanceInWords)];
 }
 
 export function guidanceInWords({ step_id, text }: Guidance): string {
@@ -23,7 +32,7 @@ export function guidanceInWords({ step_id, text }: Guidance): string {
 }
 
 function inWords(ending: Ending): string {
-  if (ending.status === "rejected") return ending.reason;
+  if ("reason" in ending) return ending.reason;
   if (ending.status === "failed") return `The call failed: ${ending.error.message}`;
   return typeof ending.output === "string" ? ending.output : encode(ending.output);
 }

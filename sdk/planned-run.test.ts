@@ -254,13 +254,16 @@ describe("a stopped agent", () => {
     expect((await run.read()).steps).toMatchObject([{ status: "pending", error: { code: "not_started" } }]);
   });
 
-  it("gives back a task that its open poll brings as it stops", async () => {
+  it("gives back a task whose answer is still on its way when it closes the connection", async () => {
     const stop = new AbortController();
     const waiting = gate();
     const proxy = await startProxy(server().url, ({ body }) => {
-      if (!body.includes('"wait_s":25')) return undefined;
+      if (stop.signal.aborted || !body.includes('"wait_s":25')) return undefined;
       waiting.open();
-      return () => stop.abort("enough");
+      return () => {
+        stop.abort("enough");
+        proxy.dropConnections();
+      };
     });
     const gated = plan({ id: "a", tool: "write", requires_approval: true });
     const run = await clientOf(server(), { url: proxy.url }).planRun(gated, {}, { signal: stop.signal });

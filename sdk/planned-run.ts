@@ -1,13 +1,15 @@
+import { randomUUID } from "node:crypto";
 import { Attempt } from "./attempt";
-import { anyOf } from "./connection";
+import { anyOf, isRefusal, LONG_POLL_S } from "./connection";
 import { RunAbortedError } from "./errors";
+import { encode } from "./json";
 import { Run } from "./run";
 import type { ExecuteOptions, RunState } from "./types";
 import type { Directive, Task } from "./wire";
 
 const DEFAULT_CONCURRENCY = 8;
 const MAX_TASKS_PER_REQUEST = 1000;
-const LAST_POLL_MS = 1000;
+const LAST_REQUEST_MS = 2000;
 
 /** A run whose steps Signalbox hands out from a plan. */
 export class PlannedRun extends Run {
@@ -76,7 +78,7 @@ export class PlannedRun extends Run {
     const askForTasks = (wait: boolean): void => {
       const slots = setSlotsAside();
       if (slots === 0) return;
-      const answer = this.poll<Directive>("next", { max: slots }, wait, end.signal);
+      const answer = this.#next(slots, wait, stop, end.signal);
       openPoll = track(
         answer.then((directive) => {
           openPoll = undefined;
@@ -85,8 +87,6 @@ export class PlannedRun extends Run {
       );
     };
 
-    // At a stop, the open poll may already hold tasks. It gets a moment to bring them, so that they can be given back.
-    stop.addEventListener("abort", () => setTimeout(() => end.abort(), LAST_POLL_MS).unref(), { signal: end.signal });
     askForTasks(false);
     while (work.size > 0) await Promise.all(work);
     end.abort();
@@ -95,5 +95,26 @@ export class PlannedRun extends Run {
     const run = await this.read();
     if (run.status === "aborted") throw new RunAbortedError(run);
     return run;
+  }
+
+  /** Asks for tasks. At a stop, it still brings those that the server has handed out, so that they can be given back. */
+  async #next(max: number, wait: boolean, stop: AbortSignal, end: AbortSignal): Promise<Directive> {
+    const idempotencyKey = randomUUID();
+    const ask = (wait_s: number, limits: { cancel: AbortSignal } | { timeoutMs: number }): Promise<Directive> => {
+      const body = encode({ max, wait_s });
+      return this.connection.request("POST", `/runs/${this.id}/next`, { body, idempotencyKey, ...limits });
+    };
+    const waitS = wait ? LONG_POLL_S : 0;
+    try {
+      return await ask(waitS, { cancel: anyOf(stop, end) });
+    } catch (error) {
+      if (!stop.aborted || end.aborted) throw error;
+    }
+    // A key takes one answer. Either this request spends it, and the dropped one can hand nothing out any more, or it is
+    // refused because the dropped one was answered, and repeating that one fetches its answer.
+    return ask(0, { timeoutMs: LAST_REQUEST_MS }).catch((error: unknown) => {
+      if (!isRefusal(error, 422)) throw error;
+      return ask(waitS, { timeoutMs: LAST_REQUEST_MS });
+    });
   }
 }

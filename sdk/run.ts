@@ -2,7 +2,16 @@ import { createHash } from "node:crypto";
 import { anyOf, type Connection, isRefusal, LONG_POLL_S } from "./connection";
 import { RunAbortedError } from "./errors";
 import { encode } from "./json";
-import type { Guidance, Operation, Question, QuestionOutcome, RunState, Tool, ToolFunctions } from "./types";
+import type {
+  Guidance,
+  OpenRunOptions,
+  Operation,
+  Question,
+  QuestionOutcome,
+  RunState,
+  Tool,
+  ToolFunctions,
+} from "./types";
 import type { Escalation, Told } from "./wire";
 
 /** What an agent can do in any run, planned or open. */
@@ -10,20 +19,23 @@ export abstract class Run {
   readonly id: string;
   protected readonly connection: Connection;
   protected readonly stop: AbortSignal;
+  protected readonly timeoutMs?: number;
   protected functions: ToolFunctions;
   #lastGuidance = -1;
 
-  constructor(connection: Connection, id: string, functions: ToolFunctions, stop?: AbortSignal) {
+  constructor(connection: Connection, id: string, functions: ToolFunctions, { signal, timeoutMs }: OpenRunOptions) {
     this.connection = connection;
     this.id = id;
     this.functions = functions;
-    this.stop = anyOf(stop);
+    this.stop = anyOf(signal);
+    this.timeoutMs = timeoutMs;
   }
 
   /** The run as it stands. */
   async read(): Promise<RunState> {
     const run = await this.connection.request<Omit<RunState, "outputs">>("GET", `/runs/${this.id}`, {
       stop: this.stop,
+      timeoutMs: this.timeoutMs,
     });
     const succeeded = run.steps.filter((step) => step.status === "succeeded");
     return { ...run, outputs: Object.fromEntries(succeeded.map((step) => [step.id, step.output])) };
@@ -44,13 +56,14 @@ export abstract class Run {
       return { status: "answered", answer, note, text: `A person answered: ${encode(answer)}.${remark}` };
     }
     await this.throwIfAborted();
+    if (escalation.expired) return { status: "expired", note, text: "Nobody answered in time. You may ask again." };
     const why = action === "reject" ? "A person declined to answer." : "The question was closed without an answer.";
     return { status: "rejected", note, text: why + remark };
   }
 
-  /** Adds to the conversation that people see beside the run. */
-  async addContext(messages: readonly unknown[]): Promise<void> {
-    await this.send("POST", "context", { messages });
+  /** Adds to the conversation that people see beside the run. The same `id` and messages are added once. */
+  async addContext(messages: readonly unknown[], { id }: { id?: string } = {}): Promise<void> {
+    await this.send("POST", "context", { messages }, id === undefined ? undefined : digest([this.id, id, messages]));
   }
 
   /** Changes steps that have not run. It is `proposed`, not `applied`, when it needs a person's approval. */
@@ -72,23 +85,12 @@ export abstract class Run {
   ): Promise<Answer> {
     this.stop.throwIfAborted();
     try {
-      const request = { body: encode(body), idempotencyKey, stop: this.stop };
+      const request = { body: encode(body), idempotencyKey, stop: this.stop, timeoutMs: this.timeoutMs };
       return await this.connection.request<Answer>(method, `/runs/${this.id}/${resource}`, request);
     } catch (error) {
       if (isRefusal(error, 409)) await this.throwIfAborted();
       throw error;
     }
-  }
-
-  /**
-   * Asks for work. Only a long poll is dropped on `stop`: a request that does not wait is likely to be answered with a
-   * task, which must not be left to lapse.
-   */
-  protected poll<Answer>(resource: string, body: object, wait: boolean, stop: AbortSignal): Promise<Answer> {
-    return this.connection.request<Answer>("POST", `/runs/${this.id}/${resource}`, {
-      body: encode({ ...body, wait_s: wait ? LONG_POLL_S : 0 }),
-      ...(wait ? { cancel: stop } : { stop }),
-    });
   }
 
   /** Every answer holds all guidance so far. This returns the part that has not been returned before. */

@@ -3,7 +3,8 @@ import { SignalboxError } from "./errors";
 import { encode } from "./json";
 import { OpenRun } from "./open-run";
 import { PlannedRun } from "./planned-run";
-import type { Plan, RunDefinition, RunOptions, SignalboxOptions, ToolFunctions } from "./types";
+import type { OpenRunOptions, Plan, RunDefinition, RunOptions, SignalboxOptions, ToolFunctions } from "./types";
+import type { StartedRun } from "./wire";
 
 /** An agent's line to a Signalbox server. */
 export class Signalbox {
@@ -23,17 +24,16 @@ export class Signalbox {
 
   /** Submits a plan, or finds the run with its `external_id`. No tool runs until `execute`. */
   async planRun(plan: Plan, functions: ToolFunctions, { signal }: RunOptions = {}): Promise<PlannedRun> {
-    return new PlannedRun(this.#connection, await this.#create(plan, signal), functions, signal);
+    return new PlannedRun(this.#connection, (await this.#create(plan, { signal })).id, functions, { signal });
   }
 
   /** Opens a run for a tool-calling loop, or finds the run with its `external_id`. */
-  async openRun(run: RunDefinition, functions: ToolFunctions = {}, { signal }: RunOptions = {}): Promise<OpenRun> {
-    return new OpenRun(this.#connection, await this.#create({ ...run, open: true }, signal), functions, signal);
+  async openRun(run: RunDefinition, functions: ToolFunctions = {}, options: OpenRunOptions = {}): Promise<OpenRun> {
+    return new OpenRun(this.#connection, await this.#create({ ...run, open: true }, options), functions, options);
   }
 
-  async #create(run: object, stop?: AbortSignal): Promise<string> {
+  async #create(run: object, { signal: stop, timeoutMs }: OpenRunOptions): Promise<StartedRun> {
     await this.#connection.check(stop);
-    const { id } = await this.#connection.request<{ id: string }>("POST", "/runs", { body: encode(run), stop });
-    return id;
+    return this.#connection.request("POST", "/runs", { body: encode(run), stop, timeoutMs });
   }
 }

@@ -160,6 +160,7 @@ export interface RunState {
   goal: string;
   status: "running" | "waiting" | "paused" | "succeeded" | "aborted";
   constraints: string[];
+  tools: Tool[];
   plan_version: number;
   steps: StepState[];
   guidance: Guidance[];
@@ -182,7 +183,7 @@ export type CallOutcome = {
   text: string;
   /** What ran in place of the call, if a person changed it. */
   edited?: { tool: string; args: JsonObject };
-  /** What the agent has been told since the last outcome. */
+  /** What the agent has been told since the last outcome, and all that it was told about this call. */
   guidance: Guidance[];
 } & (
   | {
@@ -193,6 +194,8 @@ export type CallOutcome = {
     }
   | { status: "failed"; error: Failure }
   | { status: "rejected"; reason: string }
+  /** A deadline passed with no decision. The call did not run, and a new `call_id` asks again. */
+  | { status: "expired"; reason: string }
 );
 
 export interface Question {
@@ -206,7 +209,7 @@ export type QuestionOutcome = {
   /** The outcome, for a model to read. */
   text: string;
   note: string | null;
-} & ({ status: "answered"; answer: Json } | { status: "rejected" });
+} & ({ status: "answered"; answer: Json } | { status: "rejected" } | { status: "expired" });
 
 export interface SignalboxOptions {
   /** `SIGNALBOX_URL` by default. */
@@ -222,6 +225,19 @@ export interface RunOptions {
   signal?: AbortSignal;
 }
 
+export interface OpenRunOptions extends RunOptions {
+  /**
+   * How long the server may take to answer, retries included, before a method throws `unreachable`. No limit by default.
+   * A wait for a person and the report of a tool that has run always outlast an outage.
+   */
+  timeoutMs?: number;
+}
+
+export interface Wait {
+  /** Null while no person has been called: the run is paused or stopped, or the output is being checked. */
+  escalationId: string | null;
+}
+
 export interface ExecuteOptions {
   /** How many tools may run at once. 8 by default. */
   concurrency?: number;
@@ -234,6 +250,9 @@ export interface CallOptions {
   functions?: ToolFunctions;
   /** Gives the call up. Making it again joins the same wait. */
   signal?: AbortSignal;
-  /** Called when the call starts to wait. If it throws, `call` rejects with that, and the call can be made again. */
-  onWait?: () => void;
+  /**
+   * Called when the call starts to wait, and when what it waits for changes. If it throws, `call` rejects with that, and
+   * the call can be made again.
+   */
+  onWait?: (wait: Wait) => void;
 }

@@ -1,7 +1,12 @@
 // The server's answers, as far as the client reads them.
-import type { Failure, Guidance, Json, JsonObject, StepState } from "./types";
+import type { Failure, Guidance, Json, JsonObject, StepState, Tool } from "./types";
 
 export type Told = Guidance & { warning?: true };
+
+export interface StartedRun {
+  id: string;
+  tools: Tool[];
+}
 
 export interface Task {
   attempt_id: string;
@@ -30,13 +35,14 @@ export interface Receipt {
 
 export type CallAnswer = { step_id: string | null; guidance: Told[] } & (
   | { action: "execute"; task: Task }
-  | { action: "wait" }
+  | { action: "wait"; escalation_id?: string | null; ready?: true }
   | { action: "result"; output?: Json; error?: Failure; warning?: string }
-  | { action: "rejected"; reason: string }
+  | { action: "rejected"; reason: string; cause?: "rejected" | "expired" | "run_ended" }
 );
 
 export interface Escalation {
   id: string;
   answer: Json;
+  expired?: boolean;
   resolution: { action: string; note: string | null } | null;
 }
