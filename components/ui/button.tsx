@@ -42,13 +42,15 @@ export function Button(props: ButtonProps): ReactNode {
   );
 }
 
+const KEY_NAMES: Record<string, string> = { Escape: "Esc", Enter: "↵", "Control+Enter": "Ctrl ↵" };
+
 export function Key({ name }: { name: string }): ReactNode {
   return (
     <kbd
       aria-hidden
       className="inline-block min-w-4 rounded-sm border border-current/25 px-0.5 text-center font-sans text-[0.625rem]/3.5 uppercase max-md:hidden"
     >
-      {name}
+      {KEY_NAMES[name] ?? name.replace(/^[A-Z]$/, "⇧$&")}
     </kbd>
   );
 }

@@ -90,7 +90,7 @@ export function SearchBox({
     const timer = setTimeout(() => report(typed), TYPING_PAUSE_MS);
     return () => clearTimeout(timer);
   }, [typed]);
-  useKeys(shortcut ? { [shortcut]: () => input.current?.focus() } : {});
+  useKeys(shortcut ? { [shortcut]: { label, group: "Find", run: () => input.current?.focus() } } : {});
 
   return (
     <div className={clsx("relative min-w-0", className)}>
@@ -102,6 +102,11 @@ export function SearchBox({
         placeholder={label}
         value={typed ?? value}
         onChange={(event) => setTyped(event.target.value)}
+        onKeyDown={({ key, currentTarget, nativeEvent }) => {
+          // Gives the keys back to the page. The first Escape only empties the box.
+          const leaves = key === "Enter" || (key === "Escape" && currentTarget.value === "");
+          if (shortcut && leaves && !nativeEvent.isComposing) currentTarget.blur();
+        }}
         className="field h-8 w-full border-edge/40 pl-8"
       />
     </div>

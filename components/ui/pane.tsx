@@ -1,4 +1,5 @@
 import { useEffect, useRef, type ReactNode } from "react";
+import { useKeys } from "./use-keys";
 
 interface PaneProps {
   label: string;
@@ -14,6 +15,15 @@ export function Pane({ label, scrollKey, controls, children }: PaneProps): React
   useEffect(() => {
     content.current?.scrollIntoView({ block: "start" });
   }, [scrollKey]);
+  function scroll(by: number): void {
+    // Which of the two scrolls depends on the width.
+    const article = content.current?.parentElement;
+    for (const box of [article, article?.parentElement]) box?.scrollBy({ top: by * innerHeight });
+  }
+  useKeys({
+    J: { label: "Scroll down", group: "Move", repeats: true, run: () => scroll(0.4) },
+    K: { label: "Scroll up", group: "Move", repeats: true, run: () => scroll(-0.4) },
+  });
   return (
     <div className="relative flex min-h-0 min-w-0 flex-1 flex-col overflow-y-auto">
       <article aria-label={label} className="relative flex-1 md:min-h-48 md:overflow-y-auto">

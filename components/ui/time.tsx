@@ -18,13 +18,32 @@ export function Time({ at, format = "full" }: { at: string; format?: keyof typeo
   );
 }
 
-export function Ago({ at }: { at: string }): ReactNode {
+export function useNow(tickMs = TICK_MS): number {
   const [now, setNow] = useState(Date.now);
   useEffect(() => {
-    const timer = setInterval(() => setNow(Date.now()), TICK_MS);
+    const timer = setInterval(() => setNow(Date.now()), tickMs);
     return () => clearInterval(timer);
-  }, []);
-  const elapsed = now - Date.parse(at);
+  }, [tickMs]);
+  return now;
+}
+
+/** "in 3 h", and by the second in the last hour. */
+export function Countdown({ at }: { at: string }): ReactNode {
+  const seconds = Math.ceil((Date.parse(at) - useNow(1000)) / 1000);
+  const clock = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+  return (
+    <time
+      dateTime={at}
+      title={`${FORMATS.full.format(new Date(at))}\n${inUtc(at)}`}
+      className="whitespace-nowrap tabular-nums"
+    >
+      {seconds <= 0 ? "now" : `in ${seconds < 3600 ? clock : duration(seconds * 1000)}`}
+    </time>
+  );
+}
+
+export function Ago({ at }: { at: string }): ReactNode {
+  const elapsed = useNow() - Date.parse(at);
   return (
     <time
       dateTime={at}

@@ -2,7 +2,10 @@ import { useKeys } from "./use-keys";
 
 /** `j` and `k` move the focus through the page's `data-row` elements. */
 export function useRowKeys(): void {
-  useKeys({ j: () => moveFocus(1), k: () => moveFocus(-1) });
+  useKeys({
+    j: { label: "Next row", group: "Move", repeats: true, run: () => moveFocus(1) },
+    k: { label: "Previous row", group: "Move", repeats: true, run: () => moveFocus(-1) },
+  });
 }
 
 function moveFocus(by: number): void {

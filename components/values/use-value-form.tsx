@@ -1,6 +1,7 @@
 import { useState, type ReactNode } from "react";
 import { stringifyJson, type JsonObject } from "@/lib/core/json";
 import { Field } from "../ui/fields";
+import { useDraft } from "../ui/use-draft";
 import { jsonText } from "./json-text";
 import { Line } from "./text";
 import { choicesOf, holdsText, initialText, readSlot, type Slot } from "./typed-value";
@@ -13,8 +14,10 @@ interface ValueForm {
   reset: () => void;
 }
 
-export function useValueForm(slots: Slot[]): ValueForm {
-  const [typed, setTyped] = useState<ReadonlyMap<string, string>>(new Map());
+/** With a `draftKey`, what is typed is kept until `reset`. */
+export function useValueForm(slots: Slot[], draftKey: string | null = null): ValueForm {
+  const [draft, setDraft] = useDraft(draftKey);
+  const typed = new Map(JSON.parse(draft || "[]") as [string, string][]);
   const [checked, setChecked] = useState(false);
   const boxes = slots.map((slot) => ({ slot, reading: readSlot(slot, typed.get(slot.name)) }));
 
@@ -34,11 +37,11 @@ export function useValueForm(slots: Slot[]): ValueForm {
       slot={slot}
       text={typed.get(slot.name) ?? initialText(slot)}
       error={checked && "error" in reading ? reading.error : undefined}
-      onChange={(text) => setTyped(new Map(typed).set(slot.name, text))}
+      onChange={(text) => setDraft(JSON.stringify([...new Map(typed).set(slot.name, text)]))}
     />
   ));
   function reset(): void {
-    setTyped(new Map());
+    setDraft("");
     setChecked(false);
   }
   return { fields, read, isUntouched: typed.size === 0, reset };
