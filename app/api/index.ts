@@ -3,8 +3,10 @@ import type { Route } from "../../lib/server/http/route";
 import { accessRoutes } from "./access";
 import { agentRoutes } from "./agents";
 import { auditRoutes } from "./audit";
+import { controlRoutes } from "./controls";
 import { escalationRoutes } from "./escalations";
 import { importRoutes } from "./imports";
+import { incidentRoutes } from "./incidents";
 import { insightRoutes } from "./insights";
 import { modelRoutes } from "./model";
 import { notificationRoutes } from "./notifications";
@@ -15,6 +17,7 @@ import { replayRoutes } from "./replay";
 import { runRoutes } from "./runs";
 import { signInRoutes } from "./sign-in";
 import { openApiRoute, systemRoutes } from "./system";
+import { teamRoutes } from "./team";
 
 const V1 = "/api/v1";
 
@@ -26,7 +29,10 @@ const routes: Route[] = [
   ...agentRoutes,
   ...runRoutes,
   ...escalationRoutes,
+  ...incidentRoutes,
   ...patchRoutes,
+  ...controlRoutes,
+  ...teamRoutes,
   ...importRoutes,
   ...otlpRoutes,
   ...replayRoutes,

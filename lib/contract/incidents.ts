@@ -3,7 +3,7 @@ import { actorSchema } from "../core/actor";
 import { actionSchema, urgencySchema } from "../core/escalation/escalation";
 import { jsonValue, name, time, words } from "../core/fields";
 import { pageOf } from "./common";
-import { assignFields, escalationViewSchema, resolveBody, snoozeBody } from "./escalations";
+import { assignFields, escalationsQuery, escalationViewSchema, resolveBody, snoozeBody } from "./escalations";
 import { patchViewSchema } from "./patches";
 
 export const MOST_IN_BULK = 1000;
@@ -22,6 +22,7 @@ export const incidentSchema = z.object({
 });
 export type Incident = z.infer<typeof incidentSchema>;
 
+export const incidentsQuery = escalationsQuery.omit({ status: true });
 export const incidentPageSchema = pageOf(incidentSchema).extend({
   total: z.object({ incidents: z.int(), escalations: z.int() }),
 });

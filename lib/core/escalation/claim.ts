@@ -1,4 +1,4 @@
-import { mayReview } from "../actor";
+import { mayReview, type Actor } from "../actor";
 import { Refusal } from "../refusal";
 import type { Decision } from "../run/decision";
 import { get } from "../run/lookup";
@@ -17,20 +17,30 @@ export function releaseEscalation(decision: Decision, id: string): void {
 }
 
 /** The escalation, if it is the actor's to decide. */
-export function availableEscalation(decision: Decision, id: string): Escalation {
-  const escalation = unresolved(decision, id);
-  const { claimed_by: holder } = escalation;
-  if (holder && holder.id !== decision.actor.id) {
-    throw new Refusal("conflict", "already_claimed", `${holder.name} has claimed this escalation`);
-  }
+export function availableEscalation({ run, actor }: Decision, id: string): Escalation {
+  const escalation = get(run, "escalations", id);
+  refuseUnavailable(escalation, actor);
   return escalation;
 }
 
 export function unresolved({ run }: Decision, id: string): Escalation {
   const escalation = get(run, "escalations", id);
-  if (!escalation.resolution) return escalation;
-  const { by, action, at } = escalation.resolution;
-  const message = escalation.expired
+  refuseResolved(escalation);
+  return escalation;
+}
+
+export function refuseUnavailable(escalation: Escalation, actor: Actor): void {
+  refuseResolved(escalation);
+  const { claimed_by: holder } = escalation;
+  if (holder && holder.id !== actor.id) {
+    throw new Refusal("conflict", "already_claimed", `${holder.name} has claimed this escalation`);
+  }
+}
+
+function refuseResolved({ resolution, expired }: Escalation): void {
+  if (!resolution) return;
+  const { by, action, at } = resolution;
+  const message = expired
     ? `Its deadline passed first: at ${at}, ${action === "abort" ? "the run was aborted" : "it expired"}`
     : `${by.name} resolved this at ${at}: ${action.replace("_", " ")}`;
   throw new Refusal("conflict", "already_resolved", message);

@@ -4,20 +4,19 @@ import { DEFAULT_QUEUE } from "./routing";
 import type { Rules } from "./rules";
 
 /** What the rules' schema cannot see. */
-export function ruleFaults({ approval_rules, queues, routing_rules, deadlines }: Rules): Fault[] {
-  const known = new Set([DEFAULT_QUEUE, ...queues.map(({ name }) => name)]);
-  const queueFaults = (queue: string, path: string): Fault[] =>
-    known.has(queue) ? [] : [unknownQueue(queue, path, known)];
+export function ruleFaults(rules: Rules): Fault[] {
+  const { approval_rules, queues, routing_rules, deadlines } = rules;
   return [
     ...repeatedNames(approval_rules, "/approval_rules"),
     ...approval_rules.flatMap(({ condition }, index) =>
       conditionFaults(condition, `/approval_rules/${index}/condition`),
     ),
     ...repeatedNames(queues, "/queues"),
-    ...routing_rules.flatMap(({ queue }, index) => queueFaults(queue, `/routing_rules/${index}/queue`)),
+    ...routing_rules.flatMap(({ queue }, index) => queueFaults(rules, queue, `/routing_rules/${index}/queue`)),
     ...Object.entries(deadlines).flatMap(([urgency, { action, queue }]) => {
       const path = `/deadlines/${urgency}/queue`;
-      if ((action === "reroute") === (queue !== undefined)) return queue === undefined ? [] : queueFaults(queue, path);
+      if ((action === "reroute") === (queue !== undefined))
+        return queue === undefined ? [] : queueFaults(rules, queue, path);
       const message = queue === undefined ? "Name the queue to reroute to" : `Only "reroute" takes a queue`;
       return [{ code: "invalid_field", path, message }];
     }),
@@ -29,8 +28,10 @@ export function conditionFaults(condition: string | null | undefined, path: stri
   return problem === null ? [] : [{ code: "invalid_condition", path, message: `This is not CEL: ${problem}` }];
 }
 
-export function unknownQueue(queue: string, path: string, known: Iterable<string>): Fault {
-  return { code: "unknown_queue", path, message: `There is no queue "${queue}". There are: ${[...known].join(", ")}` };
+export function queueFaults({ queues }: Rules, queue: string, path: string): Fault[] {
+  const known = [...new Set([DEFAULT_QUEUE, ...queues.map(({ name }) => name)])];
+  const message = `There is no queue "${queue}". There are: ${known.join(", ")}`;
+  return known.includes(queue) ? [] : [{ code: "unknown_queue", path, message }];
 }
 
 function repeatedNames(list: readonly { name: string }[], path: string): Fault[] {

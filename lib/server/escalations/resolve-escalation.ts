@@ -7,24 +7,32 @@ import { patchView } from "../patches/views";
 import { LockedRun, runOf } from "../runs/locked-run";
 import { escalationView } from "./views";
 
-export function resolveEscalation(
-  context: Context,
-  id: string,
-  body: z.infer<typeof resolveBody>,
-): Promise<ResolveAnswer> {
-  const choice = { ...body, digest: body.digest ?? null, note: body.note ?? null };
+type Body = z.infer<typeof resolveBody>;
+
+export function resolveEscalation(context: Context, id: string, body: Body): Promise<ResolveAnswer> {
   return context.commit(async (tx) => {
     const locked = await LockedRun.open(tx, context, runOf("escalation", id), { escalations: [id] });
-    const events = await locked.execute({ type: "resolve", escalationId: id, choice, policy: locked.controls.policy });
-    const patchId = (
-      firstOfType(events, "patch.requested") ??
-      firstOfType(events, "patch.clarified") ??
-      firstOfType(events, "patch.applied")
-    )?.data.patch_id;
-    if (patchId !== undefined) await draftIfNoModel(context, locked, patchId);
+    const patchId = await carryOutChoice(context, locked, id, body);
     return {
       escalation: escalationView(locked.run, id),
-      patch: patchId === undefined ? null : patchView(locked.run, patchId),
+      patch: patchId === null ? null : patchView(locked.run, patchId),
     };
   });
+}
+
+/** Returns the patch that the action made, applied or drafted again, if any. */
+export async function carryOutChoice(
+  context: Context,
+  locked: LockedRun,
+  id: string,
+  body: Body,
+): Promise<string | null> {
+  const choice = { ...body, digest: body.digest ?? null, note: body.note ?? null };
+  const events = await locked.execute({ type: "resolve", escalationId: id, choice, policy: locked.controls.policy });
+  const event =
+    firstOfType(events, "patch.requested") ??
+    firstOfType(events, "patch.clarified") ??
+    firstOfType(events, "patch.applied");
+  if (event) await draftIfNoModel(context, locked, event.data.patch_id);
+  return event?.data.patch_id ?? null;
 }

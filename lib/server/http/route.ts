@@ -9,6 +9,7 @@ export const AGENTS: readonly Role[] = ["agent"];
 export const PEOPLE: readonly Role[] = PERSON_ROLES;
 export const PEOPLE_AND_AGENTS: readonly Role[] = [...PERSON_ROLES, "agent"];
 export const DECIDERS: readonly Role[] = ["operator", "reviewer", "admin"];
+export const REVIEWERS: readonly Role[] = ["reviewer", "admin"];
 export const AUDITORS: readonly Role[] = ["auditor", "admin"];
 export const ADMINS: readonly Role[] = ["admin"];
 

@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import type { approveBody, PatchView } from "../../contract/patches";
 import { staleRefusal } from "../../core/patch/approval";
-import { currentPolicy } from "../access/policy";
+import type { Policy } from "../../core/policy";
 import type { Tx } from "../database/database";
 import type { Context } from "../http/route";
 import { LockedRun, runOf, type Order } from "../runs/locked-run";
@@ -17,10 +17,12 @@ export async function approvePatch(
   body: z.infer<typeof approveBody>,
 ): Promise<PatchView> {
   const patch = await context.commit(
-    async (tx) => {
-      const approval = { digest: body.digest, note: body.note ?? null, policy: await currentPolicy(tx) };
-      return execute(tx, context, { type: "approve", patchId, approval });
-    },
+    (tx) =>
+      execute(tx, context, patchId, (policy) => ({
+        type: "approve",
+        patchId,
+        approval: { digest: body.digest, note: body.note ?? null, policy },
+      })),
     { final: ({ status }) => status === "applied" },
   );
   // Refused only now, so that the finding that it has gone stale is committed.
@@ -30,13 +32,17 @@ export async function approvePatch(
 
 export function changePatch(context: Context, order: Exclude<PatchOrder, { type: "approve" }>): Promise<PatchView> {
   if (order.type === "clarify") refuseLongText(context, { answer: order.answer });
-  return context.commit((tx) => execute(tx, context, order));
+  return context.commit((tx) => execute(tx, context, order.patchId, () => order));
 }
 
-async function execute(tx: Tx, context: Context, order: PatchOrder): Promise<PatchView> {
-  const { patchId } = order;
+async function execute(
+  tx: Tx,
+  context: Context,
+  patchId: string,
+  orderUnder: (policy: Policy) => PatchOrder,
+): Promise<PatchView> {
   const locked = await LockedRun.open(tx, context, runOf("patch", patchId), { plan: true, patches: [patchId] });
-  await locked.execute(order);
+  await locked.execute(orderUnder(locked.controls.policy));
   await draftIfNoModel(context, locked, patchId);
   return patchView(locked.run, patchId);
 }

@@ -18,15 +18,16 @@ export interface ControlsRow {
   standing: string | null;
 }
 
-/** A standing approval ends with its giver's right to give one. */
-export const GIVER_MAY_REVIEW = "EXISTS (SELECT FROM person WHERE id = granted_by AND role IN ('reviewer', 'admin'))";
+/** For a row of `standing_approval`. It ends with its giver's right to give one. */
+export const IN_FORCE = `(ends_at IS NULL OR ends_at > now())
+  AND EXISTS (SELECT FROM person WHERE person.id = granted_by AND role IN ('reviewer', 'admin'))`;
 
 /** For the run `$1`. They are read with its lock, so that a change holds at once on every replica, for no extra trip. */
 export const CONTROLS = `
   (SELECT coalesce(max(version), 0) FROM policy) AS policy_version,
   (SELECT json_agg(tool)::text FROM stop WHERE lifted_at IS NULL) AS stopped,
   (SELECT string_agg(state, ',' ORDER BY created_at) FROM standing_approval
-   WHERE (run_id IS NULL OR run_id = $1) AND (ends_at IS NULL OR ends_at > now()) AND ${GIVER_MAY_REVIEW}) AS standing`;
+   WHERE (run_id IS NULL OR run_id = $1) AND ${IN_FORCE}) AS standing`;
 
 /** A version of the policy never changes, so the last one read is kept. */
 const policies = new WeakMap<Database, Policy>();

@@ -1,0 +1,95 @@
+import { isJsonObject, mapJson, sameJson, type Json, type JsonObject } from "../json";
+import type { StepDefinition } from "../plan/step";
+import { Refusal } from "../refusal";
+
+type Fields = Map<string, Json>;
+
+/** The arguments of an inserted step. Where they repeat one of the troubled call, under its name, they take ours. */
+export function insertedArgs(args: JsonObject, theirs: JsonObject, ours: JsonObject): JsonObject {
+  return withOwnValues(args, leavesOf(theirs, ours)) as JsonObject;
+}
+
+/** `ours`, changed as `before` was changed into `after`. */
+export function changedStep(before: StepDefinition, after: StepDefinition, ours: StepDefinition): StepDefinition {
+  const kept = new Set(leavesOf(after.args, after.args).map(({ path }) => path));
+  const moved = leavesOf(before.args, ours.args).filter(({ path }) => !kept.has(path));
+  const fields = ({ args, depends_on, ...rest }: StepDefinition): JsonObject => rest;
+  return {
+    ...(changed(fields(before), fields(after), fields(ours), (value) => value) as Omit<StepDefinition, "args">),
+    depends_on: changedList(before.depends_on, after.depends_on, ours.depends_on),
+    args: changed(before.args, after.args, ours.args, (value) => withMovedValues(value, moved)),
+  };
+}
+
+/** `ours`, with the keys that differ between `before` and `after` set or removed likewise. */
+function changed(before: JsonObject, after: JsonObject, ours: JsonObject, adopt: (value: Json) => Json): JsonObject {
+  const [was, now, result] = [before, after, ours].map((object) => new Map(Object.entries(object))) as [
+    Fields,
+    Fields,
+    Fields,
+  ];
+  for (const key of was.keys()) if (!now.has(key)) result.delete(key);
+  for (const [key, value] of now) {
+    const [old, own] = [was.get(key), result.get(key)];
+    if (old !== undefined && sameJson(old, value)) continue;
+    result.set(key, isPlain(old) && isPlain(value) && isPlain(own) ? changed(old, value, own, adopt) : adopt(value));
+  }
+  return Object.fromEntries(result);
+}
+
+export function changedList(before: string[], after: string[], ours: string[]): string[] {
+  const stays = ours.filter((id) => after.includes(id) || !before.includes(id));
+  return [...new Set([...stays, ...after.filter((id) => !before.includes(id))])];
+}
+
+/** A value of the first run's call, and what this run's call has in the same place. */
+interface Leaf {
+  path: string;
+  key: string;
+  theirs: Json;
+  ours: Json | undefined;
+}
+
+function leavesOf(theirs: JsonObject, ours: Json | undefined, path = ""): Leaf[] {
+  return Object.entries(theirs).flatMap(([key, value]) => {
+    const own = isPlain(ours) && Object.hasOwn(ours, key) ? ours[key] : undefined;
+    const at = `${path}/${key}`;
+    return isPlain(value) ? leavesOf(value, own, at) : { path: at, key, theirs: value, ours: own };
+  });
+}
+
+/** An argument that the patch only renamed or moved keeps this run's value. */
+function withMovedValues(value: Json, moved: Leaf[]): Json {
+  return mapJson(value, (part) => {
+    const origins = moved.filter(({ theirs }) => sameJson(theirs, part));
+    return origins.length === 0 ? undefined : theOne(origins);
+  });
+}
+
+function withOwnValues(value: Json, leaves: Leaf[], key = ""): Json {
+  const origins = leaves.filter(({ theirs }) => sameJson(theirs, value));
+  const named = origins.filter((leaf) => leaf.key === key);
+  if (named.length > 0) return theOne(named);
+  const differing = origins.find(({ ours }) => !sameJson(ours, value));
+  if (differing && typeof value !== "boolean") throw unclear(differing);
+  if (Array.isArray(value)) return value.map((item) => withOwnValues(item, leaves, key));
+  if (!isPlain(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, withOwnValues(item, leaves, name)]));
+}
+
+function theOne([first, ...others]: Leaf[]): Json {
+  if (first?.ours === undefined || others.some(({ ours }) => !sameJson(ours, first.ours))) throw unclear(first);
+  return first.ours;
+}
+
+function isPlain(value: Json | undefined): value is JsonObject {
+  return isJsonObject(value) && !Object.hasOwn(value, "$from");
+}
+
+function unclear(leaf: Leaf | undefined): Refusal {
+  return misfit(`The patch uses the first run's value of args${leaf?.path}, and it is unclear what that is here`);
+}
+
+export function misfit(message: string): Refusal {
+  return new Refusal("invalid", "patch_does_not_fit", message);
+}
