@@ -1,4 +1,5 @@
 import { isJsonObject, type JsonObject } from "../../lib/core/json";
+import { matchesName } from "../../lib/core/policy/scope";
 import { asText, nameOf, objectOf, objectsOf } from "../../lib/core/trace/values";
 import type { Tool } from "../types";
 import type { OwnRequests } from "./own-requests";
@@ -96,7 +97,7 @@ export class Catalog {
       idempotentHint: (reads || idempotentHint === true) && (before?.idempotentHint ?? true),
     };
     const { ask = [], askWrites = false } = this.#asking;
-    const asks = (askWrites && !annotations.readOnlyHint) || ask.some((pattern) => matches(pattern, name));
+    const asks = (askWrites && !annotations.readOnlyHint) || ask.some((pattern) => matchesName(pattern, name));
     this.#declared.set(name, {
       name,
       annotations,
@@ -105,9 +106,4 @@ export class Catalog {
       ...(asks && { requires_approval: true }),
     });
   }
-}
-
-function matches(pattern: string, name: string): boolean {
-  const pieces = pattern.split("*").map((piece) => piece.replaceAll(/[^\w]/g, "\\$&"));
-  return new RegExp(`^${pieces.join(".*")}$`).test(name);
 }

@@ -2,7 +2,7 @@ import type { Json, JsonObject } from "../../lib/core/json";
 import { asText, objectOf, objectsOf } from "../../lib/core/trace/values";
 import { ToolError } from "../errors";
 import { encode } from "../json";
-import { guidanceInWords } from "../outcome";
+import { notesOn } from "../outcome";
 import type { CallOutcome } from "../types";
 import type { Reply } from "./messages";
 
@@ -32,11 +32,7 @@ export function outputOf(reply: Reply): JsonObject {
 /** The server's own answer wherever that stands, followed by what people and checks have to tell the model. */
 export function replyTo(outcome: CallOutcome, { edited, reply }: Exchange, called: JsonObject, own: boolean): Reply {
   if ("reason" in outcome) return refusal(outcome.text);
-  const notes = [
-    ...(edited ? [`A person changed this call. What ran in its place: ${edited.tool} ${encode(edited.args)}`] : []),
-    ...(outcome.status === "succeeded" && outcome.warning ? [outcome.warning] : []),
-    ...outcome.guidance.map(guidanceInWords),
-  ];
+  const notes = [notesOn({ ...outcome, edited })].filter((text) => text !== "");
   if (outcome.status === "failed") {
     return withNotes(own && reply ? reply : refusal(`The call failed: ${outcome.error.message}`), notes);
   }

@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, type JsonObject, sameJson, stableJson } from "../../lib/core/json";
+import { isJsonObject, type Json, type JsonObject, nestsDeeperThan, sameJson, stableJson } from "../../lib/core/json";
 import { nameOf, objectOf } from "../../lib/core/trace/values";
 import { describe } from "../failure";
 import { encode } from "../json";
@@ -7,6 +7,9 @@ import { ClientRequest } from "./client-request";
 import type { Link } from "./link";
 import { INTERNAL_ERROR, INVALID_PARAMS, INVALID_REQUEST, isRequest, type Line, PARSE_ERROR } from "./messages";
 import { type Parts, ToolCall } from "./tool-call";
+
+// No Signalbox takes more, and far more would overflow the stack.
+const DEEPEST = 1000;
 
 /** Takes tool calls out of the traffic between a client and a server, and passes all else on as it was written. */
 export class Router {
@@ -58,6 +61,9 @@ export class Router {
     const { name } = params;
     if (typeof name !== "string" || nameOf(name) !== name || !isJsonObject(params.arguments ?? {})) {
       return this.#refuse(id, INVALID_PARAMS, "A tool call needs a tool's name, and an object as its arguments.");
+    }
+    if (nestsDeeperThan(params, DEEPEST)) {
+      return this.#refuse(id, INVALID_PARAMS, `The call nests deeper than ${DEEPEST} levels.`);
     }
     const request = new ClientRequest(id, name, params, (message) => this.#write(message));
     const key = `${name.slice(0, 100).toWellFormed()}-${digest([name, stableJson(request.args)]).slice(0, 12)}`;

@@ -1,9 +1,10 @@
-import { randomBytes, randomUUID } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import { Connection, isRefusal, LONG_POLL_S } from "../connection";
 import { encode } from "../json";
 import type { OpenRun } from "../open-run";
 import { Signalbox } from "../signalbox";
-import type { Call, RunState, Tool } from "../types";
+import type { Call, Tool } from "../types";
+import { isOpen, Leftovers, newCallId } from "./leftovers";
 
 /** Where a call is on the record. */
 export interface Place {
@@ -20,7 +21,6 @@ export interface SessionOptions {
   onUnreachable(error: unknown): void;
 }
 
-const EARLIER_RUNS = 5;
 const IDENTITY_LABEL = "mcp_proxy";
 
 /** The proxy's runs: its own, which the first call opens, and those in which earlier proxies left calls waiting. */
@@ -31,17 +31,16 @@ export class Session {
   readonly #used = new Set<OpenRun>();
   #own?: OpenRun;
   #declared = "";
-  /** By call key: what an earlier proxy may not have answered. */
-  #leftovers?: Map<string, { externalId: string; callId: string }>;
+  #leftovers?: Leftovers;
   #lastPlacing: Promise<unknown> = Promise.resolve();
-  #checking?: Promise<void>;
 
   constructor(url: string, key: string, options: SessionOptions) {
+    let checking: Promise<void> | undefined;
     const onRetry = (): void => {
-      this.#checking ??= this.#connection
+      checking ??= this.#connection
         .check()
         .catch(options.onUnreachable)
-        .finally(() => (this.#checking = undefined));
+        .finally(() => (checking = undefined));
     };
     this.#options = options;
     this.#signalbox = new Signalbox({ url, key, onRetry });
@@ -74,18 +73,16 @@ export class Session {
   async close(): Promise<void> {
     const finishing = [...this.#used].map(async (run) => {
       const { status, steps } = await run.read();
-      const waits = steps.some((step) => !["succeeded", "failed", "skipped"].includes(step.status));
-      if (status === "running" && !waits) await run.finish();
+      if (status === "running" && !steps.some(isOpen)) await run.finish();
     });
     await Promise.allSettled(finishing);
   }
 
   async #place(callKey: string): Promise<Place> {
-    this.#leftovers ??= await this.#findLeftovers();
-    const leftover = this.#leftovers.get(callKey);
+    this.#leftovers ??= await Leftovers.find(this.#connection, `${IDENTITY_LABEL}=${this.#options.identity}`);
+    const leftover = await this.#leftovers.take(callKey);
     const run = leftover ? await this.#open(leftover.externalId) : await this.#ownRun();
-    this.#leftovers.delete(callKey);
-    return { run, callId: leftover?.callId ?? `${callKey}-${randomBytes(3).toString("hex")}` };
+    return { run, callId: leftover?.callId ?? newCallId(callKey) };
   }
 
   async #ownRun(): Promise<OpenRun> {
@@ -114,29 +111,6 @@ export class Session {
     this.#used.add(run);
     return run;
   }
-
-  async #findLeftovers(): Promise<Map<string, { externalId: string; callId: string }>> {
-    await this.#connection.check();
-    const label = encodeURIComponent(`${IDENTITY_LABEL}=${this.#options.identity}`);
-    const path = `/runs?label=${label}&status=running,waiting,paused&limit=${EARLIER_RUNS}`;
-    const { data } = await this.#connection.request<{ data: { id: string; external_id: string }[] }>("GET", path, {});
-    const leftovers = new Map<string, { externalId: string; callId: string }>();
-    for (const { id, external_id: externalId } of data.toReversed()) {
-      const { steps } = await this.#connection.request<Pick<RunState, "steps">>("GET", `/runs/${id}`, {});
-      for (const step of steps.filter(isUnanswered)) {
-        leftovers.set(step.id.slice(0, step.id.lastIndexOf("-")), { externalId, callId: step.id });
-      }
-    }
-    return leftovers;
-  }
-}
-
-/** A rejection counts, since it may have come while no proxy ran. */
-function isUnanswered({
-  status,
-  escalation_id,
-}: RunState["steps"][number] & { escalation_id?: string | null }): boolean {
-  return status !== "succeeded" && (status !== "failed" || Boolean(escalation_id));
 }
 
 /** One tool's broken schema must not cost the server its other tools. That tool goes in without it. */
