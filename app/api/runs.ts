@@ -1,6 +1,9 @@
 import { noteBody, pageOf, pageQuery, waitQuery } from "../../lib/contract/common";
 import {
+  changesQuery,
   messageViewSchema,
+  patchedPlanSchema,
+  runChangesSchema,
   runsQuery,
   runSummarySchema,
   runViewSchema,
@@ -14,7 +17,8 @@ import { checkWholeRun } from "../../lib/server/checks/check-run";
 import { getRecovery } from "../../lib/server/dead-ends/report-dead-end";
 import { DECIDERS, PEOPLE, PEOPLE_AND_AGENTS, route } from "../../lib/server/http/route";
 import { changeRun } from "../../lib/server/runs/change-run";
-import { getRun, getStep, getSuggestions, listContext, listRuns } from "../../lib/server/runs/read-runs";
+import { getChanges } from "../../lib/server/runs/read-changes";
+import { getPlan, getRun, getStep, getSuggestions, listContext, listRuns } from "../../lib/server/runs/read-runs";
 
 const STEERING = {
   pause: "Hand nothing more out, until the run is resumed",
@@ -39,6 +43,23 @@ export const runRoutes = [
     roles: PEOPLE_AND_AGENTS,
     response: runViewSchema,
     handle: ({ context, params }) => getRun(context, params.id),
+  }),
+  route({
+    method: "GET",
+    path: "/runs/{id}/changes",
+    summary: "Follow a run: what has changed since the last answer, without the steps' outputs",
+    roles: PEOPLE_AND_AGENTS,
+    query: changesQuery,
+    response: runChangesSchema,
+    handle: ({ context, params, query }) => getChanges(context, params.id, query.since),
+  }),
+  route({
+    method: "GET",
+    path: "/runs/{id}/plan",
+    summary: "Read the plan as patched, in the form that starts a new run",
+    roles: PEOPLE_AND_AGENTS,
+    response: patchedPlanSchema,
+    handle: ({ context, params }) => getPlan(context, params.id),
   }),
   route({
     method: "GET",

@@ -68,6 +68,44 @@ export const runViewSchema = runSummarySchema.extend({
 });
 export type RunView = z.infer<typeof runViewSchema>;
 
+export const changesQuery = z.object({
+  since: z.coerce
+    .number()
+    .int()
+    .min(0)
+    .max(2 ** 31 - 1)
+    .default(0)
+    .meta({ description: "The `seq` of the last answer" }),
+});
+
+const seq = z.int().meta({ description: "Send it as `since` next time" });
+export const runChangesSchema = z
+  .discriminatedUnion("whole", [
+    z.object({ seq, whole: z.literal(true), run: runViewSchema }),
+    z.object({
+      seq,
+      whole: z.literal(false),
+      run: runSummarySchema.extend({
+        steps: z.array(stepViewSchema).meta({ description: "Those that may have changed. New ones go at the end" }),
+      }),
+    }),
+  ])
+  .meta({ description: "A step's `output` is null here, unless the check has a finding against it" });
+export type RunChanges = z.infer<typeof runChangesSchema>;
+
+export const patchedPlanSchema = runViewSchema
+  .pick({
+    goal: true,
+    risk_level: true,
+    constraints: true,
+    labels: true,
+    max_backtracks: true,
+    open: true,
+    tools: true,
+  })
+  .extend({ steps: z.array(stepSchema).meta({ description: "Empty for an open run, whose agent picks the calls" }) });
+export type PatchedPlan = z.infer<typeof patchedPlanSchema>;
+
 export const runsQuery = pageQuery.extend({
   status: anyOf(runStatusSchema),
   risk: anyOf(riskSchema),

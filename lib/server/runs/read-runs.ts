@@ -1,6 +1,14 @@
 import { z } from "zod";
 import type { Page, pageQuery } from "../../contract/common";
-import type { MessageView, RunSummary, runsQuery, RunView, StepDetail, Suggestions } from "../../contract/runs";
+import type {
+  MessageView,
+  PatchedPlan,
+  RunSummary,
+  runsQuery,
+  RunView,
+  StepDetail,
+  Suggestions,
+} from "../../contract/runs";
 import { parseJson, type Json } from "../../core/json";
 import { suggestSentences } from "../../core/sentence";
 import { searchable } from "../../core/text";
@@ -9,11 +17,15 @@ import type { Caller } from "./locked-run";
 import { olderThan } from "./newest-first";
 import { loadingAsNeeded, readRun } from "./store/load";
 import { containing } from "./store/tables";
-import { runSummary, runView, stepDetail } from "./views";
+import { patchedPlan, runSummary, runView, stepDetail } from "./views";
 
 export async function getRun({ database, actor }: Caller, runId: string): Promise<RunView> {
   const { run, lastSeenAt } = await readRun(database, actor, runId, { plan: true });
   return runView(run, lastSeenAt);
+}
+
+export async function getPlan({ database, actor }: Caller, runId: string): Promise<PatchedPlan> {
+  return patchedPlan((await readRun(database, actor, runId, { plan: true })).run);
 }
 
 export async function getStep({ database, actor }: Caller, runId: string, stepId: string): Promise<StepDetail> {

@@ -2,7 +2,7 @@ import type { PatchedPlan, RunSummary, RunView, StepDetail, StepView } from "../
 import { closure, sortSteps } from "../../core/plan/graph";
 import { allSteps, get, getAll } from "../../core/run/lookup";
 import { prepareCall } from "../../core/run/prepare-call";
-import { progressOf, statusOf, toolsOf, type Run, type Step } from "../../core/run/state";
+import { progressOf, statusOf, toolNamed, toolsOf, type Run, type Step } from "../../core/run/state";
 
 export function runSummary({ head, brief }: Pick<Run, "head" | "brief">, lastSeenAt: Date): RunSummary {
   const { steps, unfinished } = progressOf(head);
