@@ -3,10 +3,12 @@ import {
   auditQuery,
   blobViewSchema,
   exportQuery,
+  runEvidenceSchema,
   verificationSchema,
   verifyQuery,
 } from "../../lib/contract/audit";
 import { exportLineSchema } from "../../lib/core/audit/export-lines";
+import { gatherEvidence } from "../../lib/server/audit/evidence";
 import { exportEvents, MEDIA_TYPES } from "../../lib/server/audit/export-events";
 import { listEvents, showBlob } from "../../lib/server/audit/list-events";
 import { verifyStore } from "../../lib/server/audit/verify-store";
@@ -48,5 +50,13 @@ export const auditRoutes = [
     query: verifyQuery,
     response: verificationSchema,
     handle: ({ query, context }) => verifyStore(context.database, query.run_id, context.signal),
+  }),
+  route({
+    method: "GET",
+    path: "/runs/{id}/evidence",
+    summary: "Gather the evidence on a run: what was asked, decided and done, and whether its record verifies",
+    roles: AUDITORS,
+    response: runEvidenceSchema,
+    handle: ({ params, context }) => gatherEvidence(context, params.id),
   }),
 ];

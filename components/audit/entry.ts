@@ -8,7 +8,7 @@ export interface Entry {
   event: AuditEvent;
   /** Undefined if it has none, or one too large to come with the page. */
   content: Json | undefined;
-  goal: string | undefined;
+  goal?: string;
 }
 
 export function entriesOf(pages: AuditPage[]): Entry[] {

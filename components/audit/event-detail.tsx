@@ -8,6 +8,7 @@ import { ModelTryDetail } from "../patch/model-tries";
 import { SideEffects } from "../patch/side-effects";
 import { StepChangeCard } from "../patch/step-change";
 import { ReportLead } from "../queue/report";
+import { Attempts } from "../run/attempts";
 import { ErrorNotice } from "../ui/notice";
 import { Batched, Facts } from "../ui/section";
 import { CallCard } from "../values/call";
@@ -33,10 +34,18 @@ function useContent({ event, content }: Entry): { content: Json | undefined; err
 export function RawEvent({ entry }: { entry: Entry }): ReactNode {
   const { content, error } = useContent(entry);
   return (
-    <div className="grid gap-2 xl:auto-cols-fr xl:grid-flow-col">
+    <div className="grid grid-cols-1 gap-2 @2xl:auto-cols-fr @2xl:grid-flow-col @2xl:grid-cols-none">
       <Block label="The event" value={entry.event} />
       {content !== undefined && <Block label="Its content" value={content} />}
       <ErrorNotice error={error} />
+    </div>
+  );
+}
+
+export function Gap({ expected, actual }: { expected: string; actual: string }): ReactNode {
+  return (
+    <div className="card px-3 py-2">
+      <Facts facts={{ Expected: <Text>{expected}</Text>, Actual: <Text>{actual}</Text> }} />
     </div>
   );
 }
@@ -46,6 +55,8 @@ const EVIDENCE: { [Type in RunEventType]?: (content: ContentOf<Type>) => ReactNo
     <>
       <ReportLead report={report} source="rules" />
       {call && <CallCard call={call} />}
+      {report.steps?.[0]?.degradation_details && <Gap {...report.steps[0].degradation_details} />}
+      {report.history.length > 0 && <Attempts attempts={report.history} />}
     </>
   ),
   "escalation.reported": ({ judgement }) => <ReportLead report={judgement} source="model" />,
@@ -78,11 +89,16 @@ const EVIDENCE: { [Type in RunEventType]?: (content: ContentOf<Type>) => ReactNo
 
 /** What a person had before them at this event, drawn from the record and not from the run as it is now. */
 export function EventEvidence({ entry }: { entry: Entry }): ReactNode {
-  const { content, error } = useContent(entry);
   const draw = EVIDENCE[entry.event.type as RunEventType];
-  if (!draw) return null;
+  // Only then is the content fetched, which for another event may be an output of megabytes.
+  return draw && <Drawn entry={entry} draw={draw} />;
+}
+
+function Drawn({ entry, draw }: { entry: Entry; draw: (content: never) => ReactNode }): ReactNode {
+  const { content, error } = useContent(entry);
   return (
     <div className="space-y-2 py-1">
+      {entry.event.type !== "model.tried" && <p className="text-xs text-muted">What people were shown</p>}
       {content !== undefined && draw(content as never)}
       <ErrorNotice error={error} />
     </div>

@@ -1,65 +1,84 @@
-import { Bot, Braces, Cog, User } from "lucide-react";
+import clsx from "clsx";
+import { BookOpen, Bot, Braces, Cog, History, User } from "lucide-react";
 import Link from "next/link";
 import { useState, type ReactNode } from "react";
-import type { AuditEvent } from "@/lib/core/audit/event";
-import { clip } from "@/lib/core/text";
+import { SYSTEM_STREAM, type AuditEvent } from "@/lib/core/audit/event";
 import { withParams } from "../api/request";
 import { RunLink } from "../run/run-link";
 import { Badge } from "../ui/badge";
 import { RISK } from "../ui/looks";
 import { Time } from "../ui/time";
-import { Line, Text } from "../values/text";
 import type { Entry } from "./entry";
 import { EventEvidence, RawEvent } from "./event-detail";
-import { deedOf, wordsOf } from "./sentences";
+import { Sentence, Words } from "./sentence";
 
 const ACTOR_ICON = { user: User, agent: Bot, system: Cog };
+const ACTION = "flex min-h-6 shrink-0 items-center gap-1 rounded hover:underline";
 
-/** In a story, the run is known and the evidence is shown. In the list, a row links to its story. */
-export function EventRow({ entry, inStory }: { entry: Entry; inStory?: boolean }): ReactNode {
+interface EventRowProps {
+  entry: Entry;
+  /** Only the `list` spans runs. A story and a replay show the evidence too, and neither links to itself. */
+  view: "list" | "run" | "story" | "replay";
+}
+
+export function EventRow({ entry, view }: EventRowProps): ReactNode {
   const { event, goal } = entry;
   const [raw, setRaw] = useState(false);
   const Icon = ACTOR_ICON[event.actor.type];
-  const words = wordsOf(entry);
-  const story = storyOf(event);
+  const whole = view === "story" || view === "replay";
+  const story = view !== "story" && storyOf(event);
   return (
-    <li data-row tabIndex={-1} className="flex gap-3 border-b px-4 py-2.5 -outline-offset-2">
-      <span className="grid size-6 shrink-0 place-items-center rounded-full bg-subtle text-muted">
+    <li
+      data-row
+      tabIndex={-1}
+      className={clsx(
+        "relative flex gap-3 px-4 py-2.5 -outline-offset-2",
+        view === "story"
+          ? "not-last:before:absolute not-last:before:top-9.5 not-last:before:-bottom-1.5 not-last:before:left-7 not-last:before:border-l"
+          : "border-b",
+      )}
+    >
+      <span
+        className={clsx(
+          "grid size-6 shrink-0 place-items-center rounded-full",
+          event.actor.type === "user" ? "bg-accent-soft text-accent" : "bg-subtle text-muted",
+        )}
+      >
         <Icon className="size-3.5" />
       </span>
-      <div className="min-w-0 flex-1 space-y-1 pt-0.5">
+      <div className="@container min-w-0 flex-1 space-y-1 pt-0.5">
         <div className="flex flex-wrap items-start justify-between gap-x-4">
           <p className="min-w-0 flex-1 basis-72">
-            <span className="font-medium">
-              <Line>{event.actor.name}</Line>
-            </span>
-            {event.actor.type === "user" && <span className="text-muted"> ({event.actor.role})</span>}{" "}
-            <Text>{deedOf(event)}</Text>
+            <Sentence entry={entry} />
           </p>
-          <span className="flex items-center gap-3 text-xs text-muted">
+          <span className="flex h-5 items-center gap-3 text-xs text-muted">
             {event.data.risk === "high" && <Badge look={RISK.high} />}
-            <Time at={event.at} format={inStory ? "full" : "clock"} />
+            <Time at={event.at} format={whole ? "full" : "clock"} />
           </span>
         </div>
-        {words && (
-          <p className="border-l-2 pl-2.5">
-            <Text>{inStory ? words : clip(words, 400)}</Text>
-          </p>
-        )}
-        {inStory && <EventEvidence entry={entry} />}
+        <Words entry={entry} length={whole ? undefined : 400} />
+        {whole && <EventEvidence entry={entry} />}
         <div className="flex flex-wrap items-center gap-x-4 text-xs">
-          {!inStory && goal !== undefined && <RunLink id={event.stream} goal={goal} />}
-          {!inStory && story && (
-            <Link className="link py-1" prefetch={false} href={story}>
-              Whole story
+          {view === "list" && goal !== undefined && (
+            <div className="max-w-full min-w-0 @xl:max-w-1/2">
+              <RunLink id={event.stream} goal={goal} />
+            </div>
+          )}
+          {story && (
+            <Link className={clsx(ACTION, "text-accent")} prefetch={false} href={story}>
+              <BookOpen className="size-3" /> Whole story
             </Link>
           )}
-          <button
-            type="button"
-            aria-expanded={raw}
-            onClick={() => setRaw(!raw)}
-            className="flex min-h-6 items-center gap-1 rounded text-muted hover:text-ink"
-          >
+          {view !== "replay" && event.stream !== SYSTEM_STREAM && (
+            <Link
+              className={clsx(ACTION, "text-muted")}
+              prefetch={false}
+              href={withParams(`/runs/${event.stream}/replay`, { seq: event.seq })}
+            >
+              <History className="size-3" /> Replay here
+            </Link>
+          )}
+          <button type="button" aria-expanded={raw} onClick={() => setRaw(!raw)} className={clsx(ACTION, "text-muted")}>
             <Braces className="size-3" /> Raw event
           </button>
         </div>

@@ -3,9 +3,11 @@ import type { ReactNode } from "react";
 import { withParams, type Params } from "../api/request";
 import { Button } from "../ui/button";
 import { Menu, MenuItem, MenuLabel, MenuSeparator } from "../ui/menu";
+import { useAudits } from "./use-audits";
 
 export function ExportMenu({ filters }: { filters: Params }): ReactNode {
   const whole = { run_id: filters.run_id };
+  if (!useAudits()) return null;
   return (
     <Menu trigger={<Button icon={Download}>Export</Button>}>
       <MenuLabel>

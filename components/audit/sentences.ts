@@ -1,27 +1,13 @@
-import type { AuditEvent } from "@/lib/core/audit/event";
 import type { Resolution } from "@/lib/core/escalation/escalation";
 import { isJsonObject, type JsonObject } from "@/lib/core/json";
+import type { DeadlineAction } from "@/lib/core/policy/routing";
 import type { RunEventType } from "@/lib/core/run/events";
 import { count, listOf } from "@/lib/core/text";
 import { CHECK_STATUS, REASON } from "../ui/looks";
+import { localTime } from "./days";
 import type { DataOf, Entry } from "./entry";
-
-/** The kinds of event that the history can be narrowed to, as the API's `type` filter takes them. */
-export const KINDS = {
-  "": {
-    label: "Decisions",
-    types:
-      "escalation.resolved,patch.requested,patch.clarified,patch.approved,patch.rejected,run.paused,run.resumed,run.aborted,policy.*,user.role_changed",
-  },
-  approvals: { label: "Approvals", types: "patch.approved,step.approved" },
-  escalations: { label: "Escalations", types: "escalation.*" },
-  checks: { label: "Checks and imports", types: "check.*,run.imported" },
-  dead_ends: { label: "Dead ends", types: "dead_end.*" },
-  patches: { label: "Patches", types: "patch.*" },
-  model: { label: "The model's tries", types: "model.*" },
-  access: { label: "People, keys and policy", types: "user.*,agent.*,credential.*,policy.*" },
-  all: { label: "All events", types: "" },
-};
+import { PROCEDURES } from "./procedures";
+import { OF_SYSTEM } from "./system-sentences";
 
 const callOf = ({ tool }: { tool: string | null }): string => (tool === null ? "the run" : `the ${tool} call`);
 const stepsOf = ({ step_ids }: { step_ids: string[] }): string =>
@@ -53,7 +39,16 @@ const RESOLVED_DEAD_END: Partial<typeof RESOLVED> = {
   reject: (call) => `gave up the dead end at ${call}`,
 };
 
-const OF_RUNS: { [Type in RunEventType]: (data: DataOf<Type>) => string } = {
+const EFFECT_AS = { read: "only reading", write: "writing", financial: "moving money", delete: "deleting" };
+
+const OVERDUE: Record<DeadlineAction, (route: DataOf<"patch.overdue" | "escalation.overdue">) => string> = {
+  raise: ({ urgency }) => `raised its urgency to ${urgency.toLowerCase()}`,
+  reroute: ({ queue }) => `moved it to the queue “${queue}”`,
+  reject: () => "rejected it",
+  abort: () => "aborted the run",
+};
+
+const OF_RUNS: { [Type in RunEventType]: (data: DataOf<Type>, content: JsonObject) => string } = {
   "run.created": ({ open, steps }) => (open ? "started an open run" : `started a run of ${count(steps, "step")}`),
   "run.paused": () => "paused the run",
   "run.resumed": () => "resumed the run",
@@ -61,12 +56,17 @@ const OF_RUNS: { [Type in RunEventType]: (data: DataOf<Type>) => string } = {
   "run.aborted": () => "aborted the run",
   "run.imported": ({ calls }) => `imported a trace of ${count(calls, "call")}`,
   "run.tools_changed": (data) => `now offers ${count(data.count, "tool")}`,
+  "run.tools_ruled": ({ tools, policy_version }) => {
+    const ruled = tools.map(({ name, effect }) => `${name} as ${EFFECT_AS[effect]}`);
+    return `applied version ${policy_version} of the policy${ruled.length > 0 ? `, which treats ${listOf(ruled, 3)}` : ""}`;
+  },
   "run.context_added": (data) => `shared ${count(data.count, "message")}`,
   "run.guided": () => "gave the agent guidance",
   "call.made": ({ tool }) => `asked to call ${tool}`,
   "call.joined": (data) => `asked again for ${callOf(data)}, which had gone to a person`,
   "call.repeated": (data) => `repeated ${callOf(data)}`,
   "step.approved": (data) => `cleared ${callOf(data)} to run`,
+  "step.preapproved": (data) => `let ${callOf(data)} run under a reviewer's standing approval`,
   "step.branch_taken": ({ step_id, branch }) => `took the branch “${branch}” at “${step_id}”`,
   "attempt.started": (data) => `began attempt ${data.number} at ${callOf(data)}`,
   "attempt.succeeded": (data) => `reported that ${callOf(data)} succeeded`,
@@ -92,6 +92,15 @@ const OF_RUNS: { [Type in RunEventType]: (data: DataOf<Type>) => string } = {
   "escalation.opened": (data) => `brought ${callOf(data)} to a person: ${REASON[data.reason].toLowerCase()}`,
   "escalation.claimed": (data) => `claimed the escalation about ${callOf(data)}`,
   "escalation.released": (data) => `released the escalation about ${callOf(data)}`,
+  "escalation.assigned": (data, { assignee }) =>
+    `assigned the escalation about ${callOf(data)} to ${isJsonObject(assignee) ? assignee.name : "a colleague"}`,
+  "escalation.routed": (data) => `moved the escalation about ${callOf(data)} to the queue “${data.queue}”`,
+  "escalation.snoozed": ({ until, ...data }) =>
+    until === null
+      ? `ended the snooze of the escalation about ${callOf(data)}`
+      : `snoozed the escalation about ${callOf(data)} until ${localTime(until)}`,
+  "escalation.commented": (data) => `commented on the escalation about ${callOf(data)}`,
+  "escalation.overdue": (data) => `saw the deadline pass for ${callOf(data)}, and ${OVERDUE[data.action](data)}`,
   "escalation.reported": (data) => `added the model's report on ${callOf(data)}`,
   "escalation.resolved": (data) =>
     ((data.reason === "DEAD_END" && RESOLVED_DEAD_END[data.action]) || RESOLVED[data.action])(callOf(data)),
@@ -102,55 +111,24 @@ const OF_RUNS: { [Type in RunEventType]: (data: DataOf<Type>) => string } = {
     return action ? `chose “${action.replace("_", " ")}” for ${target}` : `asked for a change to ${target}`;
   },
   "patch.questioned": () => "asked what was meant",
-  "patch.clarified": () => "had the patch drafted again",
+  "patch.clarified": (_, { answer }) =>
+    typeof answer === "string" ? "said more, and had the patch drafted again" : "had the patch drafted again",
   "patch.proposed": (data) => `proposed a ${data.risk}-risk patch to ${stepsOf(data)}, which passed the validator`,
+  "patch.overdue": (data) => `saw the deadline pass for a proposed patch, and ${OVERDUE[data.action](data)}`,
   "patch.failed": () => "could not draft a valid patch",
   "patch.went_stale": () => "changed the run under a proposed patch, which went stale",
   "patch.approved": (data) => `approved a ${data.risk}-risk patch to ${stepsOf(data)}`,
   "patch.applied": ({ plan_version }) => `applied the patch, making version ${plan_version} of the plan`,
   "patch.rejected": () => "rejected a patch",
-  "model.tried": ({ number, valid }) => `asked the model, and try ${number} ${valid ? "passed" : "was not usable"}`,
+  "model.tried": ({ number, valid, procedure = "" }) => {
+    const task = PROCEDURES.get(procedure)?.task;
+    return `asked the model${task ? ` ${task}` : ""}, and try ${number} ${valid ? "passed" : "was not usable"}`;
+  },
 };
 
-const credentialOf = ({ kind }: JsonObject): string =>
-  kind === "sign_in_link" ? "a sign-in link" : kind === "agent_key" ? "an agent key" : "an API token";
-
-const OF_SYSTEM: Record<string, (data: JsonObject) => string> = {
-  "user.added": ({ email, role }) => `added ${email} as ${role}`,
-  "user.role_changed": ({ email, role, previous_role }) =>
-    `changed the role of ${email} from ${previous_role} to ${role}`,
-  "user.signed_in": () => "signed in",
-  "user.password_set": () => "set their password",
-  "agent.added": ({ name }) => `added the agent ${name}`,
-  "credential.issued": (data) => `issued ${credentialOf(data)}`,
-  "credential.revoked": (data) => `revoked ${credentialOf(data)}`,
-  "policy.changed": ({ two_person_rule }) =>
-    `changed the policy; the two-person rule is ${two_person_rule ? "on" : "off"}`,
-};
-
-const ALL = new Map<string, (data: never) => string>(Object.entries({ ...OF_RUNS, ...OF_SYSTEM }));
+const ALL = new Map<string, (data: never, content: JsonObject) => string>(Object.entries({ ...OF_RUNS, ...OF_SYSTEM }));
 
 /** What the event's actor did, to follow their name. */
-export function deedOf({ type, data }: AuditEvent): string {
-  return ALL.get(type)?.(data as never) ?? `recorded ${type}`;
-}
-
-/** The words that went with it: what was typed, noted, asked or reported. */
-export function wordsOf({ content }: Entry): string | undefined {
-  if (!isJsonObject(content)) return undefined;
-  const { instruction, note, answer, question, problem, summary, text, reason, lessons_from_dead_end, error } = content;
-  const typed = typeof answer === "boolean" ? (answer ? "Yes" : "No") : answer;
-  const candidates = [
-    instruction,
-    typed,
-    note,
-    question,
-    problem,
-    summary,
-    text,
-    reason,
-    lessons_from_dead_end,
-    isJsonObject(error) ? error.message : null,
-  ];
-  return candidates.find((words) => typeof words === "string");
+export function deedOf({ event: { type, data }, content }: Entry): string {
+  return ALL.get(type)?.(data as never, isJsonObject(content) ? content : {}) ?? `recorded ${type}`;
 }

@@ -1,16 +1,23 @@
 import { useQuery } from "@tanstack/react-query";
 import { RefreshCw, ShieldCheck, ShieldX } from "lucide-react";
+import Link from "next/link";
 import type { ReactNode } from "react";
 import type { Verification } from "@/lib/contract/audit";
 import { count } from "@/lib/core/text";
-import { get } from "../api/request";
+import { get, withParams } from "../api/request";
 import { Button } from "../ui/button";
 import { Ago } from "../ui/time";
+import { useAudits } from "./use-audits";
 
 // Verifying reads the whole record, so it is not repeated with each change.
 const FRESH_MS = 5 * 60_000;
 
+/** Of one run, or with an empty id, of the whole record. Only those who may verify see it. */
 export function VerificationStatus({ runId }: { runId: string }): ReactNode {
+  return useAudits() && <Status runId={runId} />;
+}
+
+function Status({ runId }: { runId: string }): ReactNode {
   const { data, error, isFetching, dataUpdatedAt, refetch } = useQuery({
     queryKey: ["verification", runId],
     queryFn: () => get<Verification>("/audit/verify", { run_id: runId }),
@@ -44,13 +51,18 @@ export function VerificationStatus({ runId }: { runId: string }): ReactNode {
             <span className="py-1 text-bad">
               <strong className="font-semibold">{subject} does not verify.</strong>{" "}
               {fault?.stream && `Stream ${fault.stream}, event ${fault.seq}: `}
-              {fault?.message}
+              {fault?.message}{" "}
+              {fault?.stream && !runId && (
+                <Link className="link" href={withParams("/history", { run_id: fault.stream, kind: "all" })}>
+                  See that stream
+                </Link>
+              )}
             </span>
           </>
         )}
       </p>
       <Button variant="ghost" icon={RefreshCw} busy={isFetching} onClick={() => void refetch()}>
-        Verify again
+        <span className="max-sm:sr-only">Verify again</span>
       </Button>
     </div>
   );

@@ -14,7 +14,8 @@ export async function listEvents(db: Queryable, query: z.infer<typeof auditQuery
   // Within one stream the two orders agree, and the primary key serves this one.
   const key = query.run_id === undefined ? "position" : "seq";
   const [after] = cursor ? decodeCursor(cursor, z.tuple([z.int()])) : [];
-  const { sql, params } = conditionsOf(query).add(`event.${key} ${order === "asc" ? ">" : "<"} ?::bigint`, after);
+  const conditions = await conditionsOf(db, query);
+  const { sql, params } = conditions.add(`event.${key} ${order === "asc" ? ">" : "<"} ?::bigint`, after);
   const rows = await db.query<EventRow>(
     `${selectEvents(content)} WHERE ${sql} ORDER BY event.${key} ${order} LIMIT ${limit + 1}`,
     params,

@@ -25,15 +25,16 @@ export async function* readEvents(
   const [newest] = await db.query<{ position: number }>(
     "SELECT coalesce(max(position), 0)::float8 AS position FROM audit_event",
   );
+  const conditions = (await conditionsOf(db, filters)).add("event.position::float8 <= ?::float8", newest?.position);
   let rows: EventRow[] = [];
   do {
-    const { sql, params } = conditionsOf(filters).add("event.position::float8 <= ?::float8", newest?.position);
+    const params = [...conditions.params];
     const last = rows.at(-1);
     const after = last
       ? `(event.stream, event.seq) > ($${params.push(last.stream)}, $${params.push(last.seq)}::int)`
       : "true";
     rows = await db.query<EventRow>(
-      `${selectEvents(withBlobs)} WHERE ${sql} AND ${after} ORDER BY event.stream, event.seq LIMIT ${PAGE_SIZE}`,
+      `${selectEvents(withBlobs)} WHERE ${conditions.sql} AND ${after} ORDER BY event.stream, event.seq LIMIT ${PAGE_SIZE}`,
       params,
     );
     for (const row of rows) {
@@ -44,8 +45,12 @@ export async function* readEvents(
 }
 
 /** A stream's events in order, each with its content, for replay. */
-export async function* readStream(db: Queryable, stream: string): AsyncGenerator<AuditEvent & { content?: Json }> {
-  for await (const { event, blob } of readEvents(db, { run_id: stream }, true)) {
+export async function* readStream(
+  db: Queryable,
+  stream: string,
+  part: Pick<AuditFilters, "from_seq" | "to_seq"> = {},
+): AsyncGenerator<AuditEvent & { content?: Json }> {
+  for await (const { event, blob } of readEvents(db, { run_id: stream, ...part }, true)) {
     yield blob ? { ...event, content: parseJson(blob.content) } : event;
   }
 }

@@ -1,0 +1,5 @@
+import type { Metadata } from "next";
+
+export const metadata: Metadata = { title: "Replay" };
+
+export { ReplayPage as default } from "@/components/replay/replay-page";

@@ -1,0 +1,33 @@
+import QuickLRU from "quick-lru";
+import { invalid } from "../../core/refusal";
+import { blankRun, workingCopy } from "../../core/run/evolve";
+import type { Run } from "../../core/run/state";
+import type { Context } from "../http/route";
+import { readRun } from "../runs/store/load";
+import { replayOnto } from "./recorded-events";
+
+const CHECKPOINT_EVERY = 500;
+
+/**
+ * For the runs replayed last, the run after every 500th event, so that a move of the slider reads at most that many.
+ * Events never change, so a replica that lacks these is only slower.
+ */
+const checkpointsOf = new QuickLRU<string, Run[]>({ maxSize: 2, maxAge: 10 * 60_000 });
+
+/** The run as its events up to `seq` leave it; by default, all of them. */
+export async function runAt(context: Context, runId: string, wanted: number | undefined): Promise<Run> {
+  const last = (await readRun(context.database, context.actor, runId)).run.head.seq;
+  const seq = wanted ?? last;
+  if (seq > last) {
+    const message = `The run has ${last} events, so there is no event ${seq}.`;
+    throw invalid("unknown_event", [{ code: "unknown_event", path: "/seq", message }]);
+  }
+  const checkpoints = checkpointsOf.get(runId) ?? [];
+  const run = workingCopy(checkpoints.findLast(({ head }) => head.seq <= seq) ?? blankRun(runId));
+  for await (const { stored } of replayOnto(context, run, seq)) {
+    if (stored.seq !== (checkpoints.length + 1) * CHECKPOINT_EVERY) continue;
+    checkpoints.push(workingCopy(run));
+    checkpointsOf.set(runId, checkpoints);
+  }
+  return run;
+}
