@@ -58,6 +58,8 @@ const ADMITTED: Record<string, string> = {
   "GET /backtracks/{id}": SIGNED_IN,
   "POST /runs/{id}/check": DECIDERS,
   "POST /imports": DECIDERS,
+  "POST /traces": "agent",
+  "POST /v1/traces": "agent",
   "POST /runs/{id}/pause": DECIDERS,
   "POST /runs/{id}/resume": DECIDERS,
   "POST /runs/{id}/abort": DECIDERS,

@@ -200,6 +200,8 @@ export function randomCommand(dice: Dice, run: Run): Command {
       }),
     ],
     [4, checking, SYSTEM, judge],
+    [1, escalation, SYSTEM, () => ({ type: "pass_escalation_deadline", id: escalation!.id })],
+    [1, patch && dice.chance(30), SYSTEM, () => ({ type: "pass_patch_deadline", id: patch!.id })],
     [1, dice.chance(20), operator, () => ({ type: "record_check", report: checkRun(checkedRun(run), policy.checks) })],
     [1, dice.chance(20), agent, () => ({ type: "ask", question: "Which?", answerSchema: null })],
     [
@@ -212,5 +214,10 @@ export function randomCommand(dice: Dice, run: Run): Command {
   const [, , actor, order] = dice.pick(
     moves.flatMap((move) => (move[1] ? Array<typeof move>(move[0]).fill(move) : [])),
   )!;
-  return { ...order(), actor, circumstances: { policy, hasModel: dice.chance(50), outage: false } } as Command;
+  // The clock stands still in a history, so these are due as soon as they are set.
+  const due = { after_s: 0, action: dice.chance(3) ? "abort" : dice.pick(["raise", "reroute", "reject", "reject"]) };
+  const deadlines = { LOW: due, MEDIUM: due, HIGH: due, CRITICAL: due };
+  const stopped = dice.chance(5) ? [dice.pick([null, "save"])] : [];
+  const circumstances = { policy: { ...policy, deadlines }, hasModel: dice.chance(50), outage: false, stopped };
+  return { ...order(), actor, circumstances } as Command;
 }

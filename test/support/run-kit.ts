@@ -2,6 +2,7 @@ import { SYSTEM, type Actor } from "../../lib/core/actor";
 import { operationsInputSchema } from "../../lib/core/patch/operation";
 import { planSchema } from "../../lib/core/plan/plan";
 import { DEFAULT_POLICY } from "../../lib/core/policy";
+import { NO_RULES, rulesSchema } from "../../lib/core/policy/rules";
 import { Refusal } from "../../lib/core/refusal";
 import { attemptErrorSchema } from "../../lib/core/run/attempt";
 import { decide } from "../../lib/core/run/decide";
@@ -34,14 +35,25 @@ export class TestRun {
   policy = DEFAULT_POLICY;
   hasModel = false;
   outage = false;
+  standing: unknown[] = [];
 
-  constructor(plan) {
+  constructor(plan, rules = {}) {
+    this.rule(rules);
     this.give(agent, { type: "create", plan: planSchema.parse({ goal: "A goal", tools: TOOLS, ...plan }) });
   }
 
+  /** Puts these rules in place of the policy's. */
+  rule(rules) {
+    this.policy = { ...this.policy, ...rulesSchema.parse({ ...NO_RULES, ...rules }) };
+  }
+
   give(actor, order) {
-    const { policy, hasModel, outage } = this;
-    const events = decide(this.run, { circumstances: { policy, hasModel, outage }, ...order, actor }, this.now);
+    const { policy, hasModel, outage, standing } = this;
+    const events = decide(
+      this.run,
+      { circumstances: { policy, hasModel, outage, standing }, ...order, actor },
+      this.now,
+    );
     this.run = evolve(this.run, events);
     this.events.push(...events);
     return events;

@@ -1,6 +1,9 @@
-import { isJsonObject, mapJson, sameJson, type Json, type JsonObject } from "../json";
+import { isJsonObject, mapJson, sameJson, stableJson, type Json, type JsonObject } from "../json";
 import type { StepDefinition } from "../plan/step";
 import { Refusal } from "../refusal";
+
+/** A shorter value turns up in texts by chance. */
+const SHORTEST_QUOTE = 3;
 
 type Fields = Map<string, Json>;
 
@@ -12,12 +15,13 @@ export function insertedArgs(args: JsonObject, theirs: JsonObject, ours: JsonObj
 /** `ours`, changed as `before` was changed into `after`. */
 export function changedStep(before: StepDefinition, after: StepDefinition, ours: StepDefinition): StepDefinition {
   const kept = new Set(leavesOf(after.args, after.args).map(({ path }) => path));
-  const moved = leavesOf(before.args, ours.args).filter(({ path }) => !kept.has(path));
+  const leaves = leavesOf(before.args, ours.args);
+  const moved = leaves.filter(({ path }) => !kept.has(path));
   const fields = ({ args, depends_on, ...rest }: StepDefinition): JsonObject => rest;
   return {
     ...(changed(fields(before), fields(after), fields(ours), (value) => value) as Omit<StepDefinition, "args">),
     depends_on: changedList(before.depends_on, after.depends_on, ours.depends_on),
-    args: changed(before.args, after.args, ours.args, (value) => withMovedValues(value, moved)),
+    args: changed(before.args, after.args, ours.args, (value) => withMovedValues(value, moved, leaves)),
   };
 }
 
@@ -59,10 +63,12 @@ function leavesOf(theirs: JsonObject, ours: Json | undefined, path = ""): Leaf[]
 }
 
 /** An argument that the patch only renamed or moved keeps this run's value. */
-function withMovedValues(value: Json, moved: Leaf[]): Json {
+function withMovedValues(value: Json, moved: Leaf[], all: Leaf[]): Json {
   return mapJson(value, (part) => {
     const origins = moved.filter(({ theirs }) => sameJson(theirs, part));
-    return origins.length === 0 ? undefined : theOne(origins);
+    if (origins.length > 0) return theOne(origins);
+    refuseQuoted(part, all);
+    return undefined;
   });
 }
 
@@ -72,9 +78,20 @@ function withOwnValues(value: Json, leaves: Leaf[], key = ""): Json {
   if (named.length > 0) return theOne(named);
   const differing = origins.find(({ ours }) => !sameJson(ours, value));
   if (differing && typeof value !== "boolean") throw unclear(differing);
+  refuseQuoted(value, leaves);
   if (Array.isArray(value)) return value.map((item) => withOwnValues(item, leaves, key));
   if (!isPlain(value)) return value;
   return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, withOwnValues(item, leaves, name)]));
+}
+
+/** A new text that quotes the first run's order number would name that order in every run. */
+function refuseQuoted(value: Json, leaves: Leaf[]): void {
+  if (typeof value !== "string") return;
+  const quoted = leaves.find(({ theirs, ours }) => {
+    const text = typeof theirs === "string" ? theirs : stableJson(theirs);
+    return text.length >= SHORTEST_QUOTE && text !== value && !sameJson(theirs, ours) && value.includes(text);
+  });
+  if (quoted) throw unclear(quoted);
 }
 
 function theOne([first, ...others]: Leaf[]): Json {

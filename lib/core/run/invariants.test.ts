@@ -224,6 +224,20 @@ describe("whatever happens to a run", () => {
     });
   });
 
+  test("a deadline never approves a call, and a stop lets none of its calls start", () => {
+    forEveryMove((move) => {
+      const { type, circumstances } = move.command;
+      for (const { data } of startedIn(move)) {
+        expect(circumstances.stopped.filter((tool) => tool === null || tool === data.tool)).toEqual([]);
+      }
+      if (!type.endsWith("_deadline")) return false;
+      expect(move.events.filter((event) => /^step.*approved|^attempt.started/.test(event.type))).toEqual([]);
+      const operations = appliedIn(move).flatMap((patch) => patch.patch_operations);
+      expect(operations.filter(({ operation }) => operation !== "SKIP")).toEqual([]);
+      return move.events.length > 0;
+    });
+  });
+
   test("a side effect that happened, or may have, is repeated only after a person approved a patch that says so", () => {
     forEveryMove(
       (move) => {
