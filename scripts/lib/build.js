@@ -1,10 +1,12 @@
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { bundle } from "./bundle.js";
 import { install } from "./install.js";
 import { must, root, toolSucceeds } from "./run.js";
+import { sdkEntries } from "./sdk-entries.js";
 
-const ALWAYS = ["package-lock.json", "scripts/lib/build.js"];
+const ALWAYS = ["package-lock.json", "scripts/lib/build.js", "scripts/lib/bundle.js"];
 const NOT_BUILT = /\.test\.tsx?$|^sdk\/(python|testing)$/;
 const CONSOLE = [
   "app",
@@ -41,11 +43,23 @@ export async function buildAll() {
 export async function buildServer() {
   await prepare();
   const examples = readdirSync(join(root, "examples")).filter((name) => /(?<!\.test)\.ts$/.test(name));
-  await bundle("cli", ["main.ts"], ["cli", "app/api", "lib", "package.json"]);
-  await bundle("sdk", ["index.ts"], ["sdk"]);
-  await bundle("lib/library", ["index.ts"], LIBRARY);
-  await bundle("examples", examples, ["examples"]);
+  // The command line is split for its lazy imports. Each example stays one file.
+  await bundleInto("cli", ["cli/main.ts"], ["cli", "app/api", "lib", "sdk"], { splitting: true });
+  await bundleInto("sdk", sdkEntries, ["sdk", "lib/core"], { splitting: true });
+  await bundleInto("lib/library", ["lib/library/index.ts"], LIBRARY, { splitting: false });
+  await bundleInto(
+    "examples",
+    examples.map((name) => `examples/${name}`),
+    ["examples"],
+    { splitting: false },
+  );
+  await buildDeclarations();
+}
+
+export async function buildDeclarations() {
+  install();
   await ifChanged("dist/types", [...LIBRARY, "tsconfig.sdk.json"], () => {
+    rmSync(join(root, "dist", "types"), { recursive: true, force: true });
     must(toolSucceeds("typescript", "tsc", ["-p", "tsconfig.sdk.json"]), "Writing the declarations");
     filesOf("dist/types").forEach(completeImports);
   });
@@ -61,29 +75,9 @@ function completeImports(file) {
   writeFileSync(path, readFileSync(path, "utf8").replace(/(from |import\()"(\.[^"]*)"/g, complete));
 }
 
-async function bundle(folder, entries, sources) {
-  await ifChanged(`dist/${folder}`, sources, async () => {
-    const { build } = await import("esbuild");
-    const bundled = await build({
-      absWorkingDir: root,
-      entryPoints: entries.map((entry) => `./${folder}/${entry}`),
-      outdir: `dist/${folder}`,
-      bundle: true,
-      // Only for the lazy imports of the command line: each example stays one file.
-      splitting: folder === "cli",
-      packages: "external",
-      external: ["signalbox/sdk"],
-      platform: "node",
-      format: "esm",
-      target: "node20.19",
-      write: false,
-    }).catch(() => false);
-    must(bundled, `Bundling ${folder}`);
-    // Only now, so that a failed build leaves the last good one.
-    rmSync(join(root, "dist", folder), { recursive: true, force: true });
-    mkdirSync(join(root, "dist", folder), { recursive: true });
-    for (const { path, contents } of bundled.outputFiles) writeFileSync(path, contents);
-  });
+function bundleInto(folder, entries, sources, options) {
+  const output = `dist/${folder}`;
+  return ifChanged(output, [...sources, "package.json"], () => bundle(entries, join(root, output), options));
 }
 
 /** Runs `make` unless `output` holds the stamp of these very sources. */

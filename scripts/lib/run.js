@@ -9,16 +9,29 @@ export function readJson(...path) {
 }
 
 /** Says whether a program succeeded. Set-up writes to standard error; pass `stdout: 1` for results. */
-export function succeeds(program, args, { env = {}, stdout = 2, shell = false } = {}) {
+export function succeeds(program, args, { env = {}, stdout = 2, shell = false, cwd = root } = {}) {
   const stdio = ["inherit", stdout, "inherit"];
-  return spawnSync(program, args, { cwd: root, env: { ...process.env, ...env }, stdio, shell }).status === 0;
+  return spawnSync(program, args, { cwd, env: { ...process.env, ...env }, stdio, shell }).status === 0;
 }
 
-/** Runs the command of an installed package. */
-export function toolSucceeds(packageName, command, args, options) {
+/** The script behind the command of an installed package. */
+export function toolPath(packageName, command) {
   const folder = join(root, "node_modules", packageName);
   const { bin } = readJson(folder, "package.json");
-  return succeeds(process.execPath, [join(folder, bin[command] ?? bin), ...args], options);
+  return join(folder, bin[command] ?? bin);
+}
+
+export function toolSucceeds(packageName, command, args, options) {
+  return succeeds(process.execPath, [toolPath(packageName, command), ...args], options);
+}
+
+export function npmSucceeds(args, options) {
+  return succeeds("npm", args, { shell: process.platform === "win32", ...options });
+}
+
+/** Runs a module in the Python client's folder. */
+export function pythonSucceeds(python, args, env) {
+  return succeeds(python, ["-m", ...args], { cwd: join(root, "sdk", "python"), env, stdout: 1 });
 }
 
 /** The program has already said what went wrong, so this ends the script with one line and no stack. */
