@@ -1,6 +1,6 @@
 import { PassThrough } from "node:stream";
-import { asSchema, type ModelMessage, type Tool, type ToolExecutionOptions, type ToolSet } from "ai";
-import { approvalResponses, isResumed, toMessages } from "./adapters/ai-sdk-messages";
+import { asSchema, type ModelMessage, type Tool, type ToolSet } from "ai";
+import { approvalResponses, isResumed, type Options, toMessages } from "./adapters/ai-sdk-messages";
 import { showingNotes, withNotes } from "./adapters/ai-sdk-results";
 import { editedInput, isRecord, parsedSchema, redirectedInput, sameJson, toArgs } from "./adapters/arguments";
 import { isInsideCall } from "./adapters/enclosing";
@@ -12,7 +12,6 @@ import type { Tool as Declaration, JsonObject } from "./types";
 
 export type { SupervisorOptions, ToolSettings };
 
-type Options = ToolExecutionOptions;
 type Preview = (output: unknown) => void;
 
 const supervised = new WeakSet<object>();

@@ -73,6 +73,14 @@ it("takes a call without its optional fields, and goes on after one that is not 
   expect(model.results()).toEqual([expect.stringContaining("valid JSON"), expect.stringContaining("'id'"), "Found 1"]);
 });
 
+it("records a failure that newer releases word without its details", async () => {
+  const supervisor = new Supervisor(optionsFor(server()));
+  const errorFunction = () => "An error occurred while running the tool. Please try again.";
+  const fail = tool({ ...empty, name: "fail", errorFunction, execute: () => Promise.reject(new Error("Secret")) });
+  await (supervisor.wrap([fail])[0] as typeof fail).invoke(new RunContext(), "{}");
+  expect((await supervisor.finish()).steps).toMatchObject([{ error: { message: errorFunction() } }]);
+});
+
 it("finds the run from the context, and still ends the agent's run for a tool with no errorFunction", async () => {
   const { external_id, ...options } = optionsFor(server());
   const supervisor = new Supervisor<{ chat: string }>({ ...options, external_id: ({ context }) => context.chat });

@@ -1,6 +1,9 @@
-import type { ModelMessage, ToolApprovalResponse, ToolExecutionOptions } from "ai";
+import type { ModelMessage, Tool, ToolApprovalResponse } from "ai";
 import { encode } from "../json";
 import type { Message } from "./types";
+
+/** Not by its name, which takes a type argument in version 7 and none in 6. */
+export type Options = Parameters<NonNullable<Tool["execute"]>>[1];
 
 type Part = Exclude<ModelMessage["content"], string>[number];
 
@@ -29,7 +32,7 @@ export function toMessages(messages: readonly ModelMessage[]): Message[] {
 }
 
 /** Whether the messages end with the answer to this call's request for approval. */
-export function isResumed({ toolCallId, messages }: ToolExecutionOptions): boolean {
+export function isResumed({ toolCallId, messages }: Options): boolean {
   const answered = answeredIds(partsOf(messages.at(-1)));
   if (answered.size === 0) return false;
   return messages

@@ -8,8 +8,8 @@ import type { Message } from "./types";
 export type AnyFunctionTool = FunctionTool<any, any, any>;
 export type Details = Parameters<AnyFunctionTool["invoke"]>[2];
 
-/** How the default `errorFunction` words an exception that it has caught. */
-const CAUGHT = /^An error occurred while running the tool\. Please try again\. Error: (?:(\w*Error): )?(.*)$/s;
+/** How the default `errorFunction` words an exception that it has caught. Newer releases give no details. */
+const CAUGHT = /^An error occurred while running the tool\. Please try again\.(?: Error: (?:(\w*Error): )?(.*))?$/s;
 
 /** An exception that the framework had turned into an output. */
 export class CaughtError extends Error {}
@@ -44,7 +44,7 @@ export async function invoke(
   });
   const caught = typeof output === "string" && CAUGHT.exec(output);
   if (!caught) return output;
-  const [, name = "Error", message = ""] = caught;
+  const [whole, name = "Error", message = whole] = caught;
   // Its name and any system code in its message are all that is left to tell a timeout from a refusal.
   throw Object.assign(new CaughtError(message), { name, code: /\bE[A-Z_]{4,}\b/.exec(message)?.[0] });
 }
