@@ -1,3 +1,23 @@
-import type { Route } from "../../lib/server/http/route";
+import { modelStatusSchema, modelTestSchema } from "../../lib/contract/model";
+import { ADMINS, AUDITORS, route } from "../../lib/server/http/route";
+import { modelStatus } from "../../lib/server/model/model-status";
+import { testModel } from "../../lib/server/model/test-model";
 
-export const modelRoutes: Route[] = [];
+export const modelRoutes = [
+  route({
+    method: "GET",
+    path: "/model",
+    summary: "See which model is set, and how it has done in the last day",
+    roles: AUDITORS,
+    response: modelStatusSchema,
+    handle: ({ context }) => modelStatus(context),
+  }),
+  route({
+    method: "POST",
+    path: "/model/test",
+    summary: "Send the model one small request",
+    roles: ADMINS,
+    response: modelTestSchema,
+    handle: ({ context }) => testModel(context.settings, context.signal),
+  }),
+];

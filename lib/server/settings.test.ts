@@ -39,6 +39,18 @@ test("every bad setting is named, and no value is shown", () => {
   expect(read).not.toThrow(/hunter2/);
 });
 
+test("messages go to no private address unless it is listed, and a list that is not addresses is refused", () => {
+  expect(readSettings({}).messages.allowedNetworks).toEqual([]);
+  const { messages } = readSettings({
+    SIGNALBOX_PRIVATE_DESTINATIONS: "10.0.0.0/8, ::1",
+    SIGNALBOX_MESSAGE_RETRY_S: "1,2",
+  });
+  expect(messages).toMatchObject({ allowedNetworks: ["10.0.0.0/8", "::1"], retryS: [1, 2] });
+  expect(() => readSettings({ SIGNALBOX_PRIVATE_DESTINATIONS: "true" })).toThrow(
+    /^SIGNALBOX_PRIVATE_DESTINATIONS: Exp/,
+  );
+});
+
 test("a generated secret is kept, for its owner's eyes only", () => {
   const SIGNALBOX_DATA_DIR = mkdtempSync(join(tmpdir(), "signalbox-test-"));
   onTestFinished(() => rmSync(SIGNALBOX_DATA_DIR, { recursive: true }));

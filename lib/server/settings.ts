@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { z } from "zod";
+import { isNetwork } from "../core/notification/private-address";
 import { storedSecret } from "./access/stored-secret";
 import { SetupError } from "./setup-error";
 
@@ -8,6 +9,8 @@ const DEFAULT_OPENAI_MODEL = "gpt-4.1-mini";
 const whole = z.coerce.number().int().positive();
 const seconds = z.coerce.number().positive();
 const httpUrl = z.url({ protocol: /^https?$/, error: "Expected an http:// or https:// address" });
+const list = z.string().transform((text) => text.split(",").map((item) => item.trim()));
+const network = z.string().refine(isNetwork, "Expected IP addresses or ranges such as 10.0.0.0/8, with commas between");
 
 const environmentSchema = z
   .object({
@@ -31,6 +34,12 @@ const environmentSchema = z
     SIGNALBOX_MAX_NESTING: whole.max(1000).default(100),
     SIGNALBOX_MAX_INSTRUCTION_LENGTH: whole.default(10_000),
     SIGNALBOX_AGENT_SILENT_AFTER_S: seconds.default(3600),
+    SIGNALBOX_PRIVATE_DESTINATIONS: list.pipe(z.array(network)).default([]),
+    SIGNALBOX_MESSAGE_DELAY_S: z.coerce.number().min(0).max(3600).default(5),
+    SIGNALBOX_MESSAGE_TIMEOUT_S: seconds.max(300).default(15),
+    SIGNALBOX_MESSAGE_RETRY_S: list
+      .pipe(z.array(z.coerce.number<string>().positive().max(86_400)))
+      .default([5, 30, 120, 600, 3600, 10_800]),
   })
   .refine((env) => env.OPENAI_BASE_URL === undefined || env.SIGNALBOX_MODEL !== undefined, {
     path: ["SIGNALBOX_MODEL"],
@@ -57,6 +66,7 @@ export interface Settings {
   model: ModelSettings | null;
   limits: { bodyBytes: number; importBytes: number; steps: number; nesting: number; instructionLength: number };
   agentSilentAfterS: number;
+  messages: { allowedNetworks: string[]; delayS: number; timeoutS: number; retryS: number[] };
   /** Lets anyone sign in as anyone. Only `signalbox demo` sets it; no variable does. */
   demo: boolean;
 }
@@ -67,7 +77,7 @@ export function readSettings(environment: Record<string, string | undefined>): S
     Object.fromEntries(Object.entries(environment).filter(([, text]) => text)),
   );
   if (!parsed.success) {
-    throw new SetupError(parsed.error.issues.map(({ path, message }) => `${path.join()}: ${message}`).join("\n"));
+    throw new SetupError(parsed.error.issues.map(({ path, message }) => `${String(path[0])}: ${message}`).join("\n"));
   }
   const env = parsed.data;
   const dataDir = resolve(env.SIGNALBOX_DATA_DIR);
@@ -90,6 +100,12 @@ export function readSettings(environment: Record<string, string | undefined>): S
       instructionLength: env.SIGNALBOX_MAX_INSTRUCTION_LENGTH,
     },
     agentSilentAfterS: env.SIGNALBOX_AGENT_SILENT_AFTER_S,
+    messages: {
+      allowedNetworks: env.SIGNALBOX_PRIVATE_DESTINATIONS,
+      delayS: env.SIGNALBOX_MESSAGE_DELAY_S,
+      timeoutS: env.SIGNALBOX_MESSAGE_TIMEOUT_S,
+      retryS: env.SIGNALBOX_MESSAGE_RETRY_S,
+    },
     demo: false,
   };
 }

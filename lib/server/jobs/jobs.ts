@@ -12,7 +12,7 @@ const STOP_GRACE_MS = 2000;
 
 export interface Jobs {
   /** The job exists only if `tx` commits. `data` is stored as `jsonb`, so it holds ids and no free text. */
-  send(tx: Tx, queue: string, data: object): Promise<void>;
+  send(tx: Tx, queue: string, data: object, delayS?: number): Promise<void>;
   /** A job is run at least once: again, with backoff, if its handler throws or its process is killed. */
   work<Data extends object>(
     queue: string,
@@ -56,12 +56,16 @@ export async function startJobs(driver: Driver, log: Logger): Promise<Jobs> {
   }, POLL_MS);
 
   return {
-    async send(tx, queue, data) {
+    async send(tx, queue, data, delayS = 0) {
       const db: PgBoss.Db = {
         executeSql: async (sql, params: unknown[]) => ({ rows: await tx.query(sql, params.map(asParameter)) }),
       };
-      if ((await boss.send(queue, data, { db })) === null) throw new Error(`No worker has set up the queue ${queue}`);
-      tx.afterCommit(() => workers.get(queue)?.nudge());
+      const id = await boss.send(queue, data, { db, startAfter: delayS > 0 ? delayS.toFixed(3) : undefined });
+      if (id === null) throw new Error(`No worker has set up the queue ${queue}`);
+      const nudge = (): void => workers.get(queue)?.nudge();
+      // A poll finds a later job soon enough.
+      if (delayS <= 0) tx.afterCommit(nudge);
+      else if (delayS * 1000 < POLL_MS) tx.afterCommit(() => setTimeout(nudge, delayS * 1000).unref());
     },
     async work(queue, { concurrency }, handler) {
       const retries = { retryLimit: 10, retryDelay: 1, retryBackoff: true };
