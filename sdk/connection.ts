@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import pRetry from "p-retry";
 import { SignalboxError } from "./errors";
+import { exchange, type HttpAnswer } from "./exchange";
 import { describe } from "./failure";
 import { decode } from "./json";
 import { retryAfterSeconds } from "./retry-after";
@@ -10,7 +11,6 @@ import type { Fault } from "./types";
 /** Under the 30 and 60 seconds after which proxies commonly drop a quiet request. */
 export const LONG_POLL_S = 25;
 
-const ANSWER_TIMEOUT_MS = 60_000;
 const FIRST_CONTACT_MS = 3000;
 const TRIES_AFTER_500 = 4;
 
@@ -116,33 +116,17 @@ export class Connection {
   }
 
   async #send<Answer>(method: string, path: string, request: Request & { idempotencyKey: string }): Promise<Answer> {
-    const deadline = new AbortController();
-    const timer = setTimeout(
-      () => deadline.abort(new Error(`no answer in ${ANSWER_TIMEOUT_MS / 1000} s`)),
-      ANSWER_TIMEOUT_MS,
+    const url = new URL(`${this.#url}/api/v1${path}`);
+    const headers = {
+      authorization: `Bearer ${this.#key}`,
+      "content-type": "application/json",
+      ...(method === "POST" && { "idempotency-key": request.idempotencyKey }),
+    };
+    const answer = await exchange(url, { method, headers, signal: request.cancel }, request.body).catch(
+      (error: unknown) => Promise.reject(this.#unreachable(error)),
     );
-    let response: Response;
-    let text: string;
-    try {
-      response = await fetch(`${this.#url}/api/v1${path}`, {
-        method,
-        headers: {
-          authorization: `Bearer ${this.#key}`,
-          "content-type": "application/json",
-          ...(method === "POST" && { "idempotency-key": request.idempotencyKey }),
-        },
-        body: request.body,
-        redirect: "manual",
-        signal: anyOf(deadline.signal, request.cancel),
-      });
-      text = await response.text();
-    } catch (error) {
-      throw this.#unreachable(error);
-    } finally {
-      clearTimeout(timer);
-    }
-    if (response.ok && response.headers.get("content-type")?.includes("json")) return decode<Answer>(text);
-    throw refusal(response, text);
+    if (answer.status < 300 && answer.headers["content-type"]?.includes("json")) return decode<Answer>(answer.text);
+    throw refusal(url, answer);
   }
 
   #unreachable(cause: unknown): Setback {
@@ -150,8 +134,8 @@ export class Connection {
   }
 }
 
-function refusal({ status, statusText, headers, url }: Response, text: string): SignalboxError {
-  const problem: Problem = headers.get("content-type")?.startsWith("application/problem+json")
+function refusal(url: URL, { status, statusText, headers, text }: HttpAnswer): SignalboxError {
+  const problem: Problem = headers["content-type"]?.startsWith("application/problem+json")
     ? decode(text)
     : {
         code: "unexpected_answer",
@@ -161,7 +145,7 @@ function refusal({ status, statusText, headers, url }: Response, text: string): 
   const details = { status, faults: problem.errors };
   if (![429, 500, 502, 503, 504].includes(status)) return new SignalboxError(problem.code, problem.detail, details);
   const setback = new Setback(problem.code, problem.detail, details);
-  setback.retryAfterSeconds = retryAfterSeconds(headers.get("retry-after"));
+  setback.retryAfterSeconds = retryAfterSeconds(headers["retry-after"]);
   return setback;
 }
 
