@@ -1,4 +1,5 @@
 import contextvars
+import gc
 import os
 import threading
 import uuid
@@ -13,6 +14,11 @@ from signalbox import Signalbox
 # Before the frameworks are imported, so that neither sends a trace anywhere.
 os.environ.update(OPENAI_AGENTS_DISABLE_TRACING="1", LANGSMITH_TRACING="false", LANGCHAIN_TRACING_V2="false")
 os.environ.update(LANGSMITH_TRACING_V2="false", NO_PROXY="127.0.0.1")
+
+
+def pytest_collection_finish():
+    # The frameworks leave a great many objects, which the collector need not visit again and again.
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

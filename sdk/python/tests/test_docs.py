@@ -10,7 +10,7 @@ EFFECTS = [("Removed draft.txt\n", []), ("Hello\nnull\n", []), ("'publish': 5", 
 
 
 @pytest.mark.parametrize(
-    ("source", "effects"), zip(snippets("python.md"), EFFECTS, strict=True), ids=["tool", "loop", "plan"]
+    ("source", "effects"), [*zip(snippets("python.md"), EFFECTS, strict=True)], ids=["tool", "loop", "plan"]
 )
 def test_the_clients_page(server, meanwhile, tmp_path, monkeypatch, capsys, source, effects):
     monkeypatch.chdir(tmp_path)

@@ -4,13 +4,13 @@ import urllib.request
 import httpx
 import pytest
 import requests
-from support.loopback import serving
+from support.loopback import NO_TLS, serving
 
 from signalbox import ToolError
 from signalbox._failure import to_failure
 
 CLIENTS = {
-    "httpx": lambda url, timeout=20: httpx.get(url, timeout=timeout, verify=False).raise_for_status(),
+    "httpx": lambda url, timeout=20: httpx.get(url, timeout=timeout, verify=NO_TLS).raise_for_status(),
     "requests": lambda url, timeout=20: requests.get(url, timeout=timeout).raise_for_status(),
     "urllib": lambda url, timeout=20: urllib.request.urlopen(url, timeout=timeout),
 }

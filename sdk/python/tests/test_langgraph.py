@@ -112,6 +112,23 @@ def test_a_reused_call_id_is_a_new_call(server, model, shop, config, meanwhile):
     assert model.results() == ["Refunded 1", "Refunded 2", "Refunded 1"]
 
 
+def test_a_later_process_does_not_repeat_what_the_model_was_told(server, model, shop, config):
+    model.scripts["main"] = [[("a", "refund", {"amount": 1})], [("b", "refund", {"amount": 2})]]
+    saver = InMemorySaver()
+
+    def process(request):
+        middleware = [Supervisor(pause=True).middleware(SETTINGS)]
+        create_agent(chat_model(model), shop.functions, middleware=middleware, checkpointer=saver).invoke(
+            request, config
+        )
+
+    process(REQUEST)
+    for step_id, action, note in [("a", "reject", "Ask for more."), ("b", "approve", "more")]:
+        server.resolve(server.item(step_id), action, note=note)
+        process(None)
+    assert model.results()[1] == "Refunded 2\n\nYour supervisor says, about b: more"
+
+
 def test_without_a_thread_each_invocation_is_a_run_that_ends_with_it(server, model, shop, meanwhile):
     model.scripts["main"] = [[("a", "refund", {"amount": 1})]]
     agent = create_agent(chat_model(model), shop.functions, middleware=[Supervisor(pause=True).middleware(SETTINGS)])

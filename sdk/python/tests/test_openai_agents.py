@@ -1,5 +1,6 @@
 import asyncio
 
+import mcp.types as mcp
 import pydantic
 import pytest
 from agents import (
@@ -12,6 +13,7 @@ from agents import (
     UserError,
     function_tool,
 )
+from agents.mcp import MCPServer
 from agents.testing import ScriptedModel, assistant_message, function_call
 from support.agents import SETTINGS, Shop, agents_model
 
@@ -59,22 +61,42 @@ def test_a_handoff_and_a_stream_are_supervised_and_nothing_outside_the_block_is(
     assert shop.ran[1:] == [("refund", 3)]
 
 
-def test_a_call_id_that_comes_again_in_a_later_turn_is_a_new_call(server, model, shop, agent, external_id):
-    calls = [[("Bash_0", "refund", {"amount": amount})] for amount in (1, 2, 1)]
-    model.scripts["main"] = [calls[0], [], calls[1], [], calls[2]]
-    supervisor, session = Supervisor(pause=True), SQLiteSession(external_id)
+def test_a_call_id_that_comes_again_in_a_later_turn_is_a_new_call(server, shop, agent, external_id):
+    calls = [function_call("refund", {"amount": amount}, call_id="Bash_0") for amount in (1, 2, 2)]
+    agent.model = ScriptedModel([turn for call in calls for turn in ([call], [DONE])])
+    session = SQLiteSession(external_id)
 
     async def conversation():
-        with supervisor.watch(agent, SETTINGS, external_id=external_id) as watch:
-            for step_id in ("Bash_0", "Bash_0.2", "Bash_0.3"):
+        with Supervisor(pause=True).watch(agent, SETTINGS, external_id=external_id) as watch:
+            for _ in calls:
                 paused = await Runner.run(agent, "Refund", session=session)
-                server.resolve(server.item(step_id), "approve")
-                assert not (
-                    await Runner.run(agent, await watch.resume(paused.to_state()), session=session)
-                ).interruptions
+                server.resolve(server.item(), "approve")
+                await Runner.run(agent, await watch.resume(paused.to_state()), session=session)
 
     asyncio.run(conversation())
-    assert model.results() == ["Refunded 1", "Refunded 2", "Refunded 1"]
+    assert (shop.ran, len(server.steps())) == ([("refund", 1), ("refund", 2), ("refund", 2)], 3)
+
+
+def test_an_mcp_servers_tools_are_supervised(server, model, meanwhile):
+    class Files(MCPServer):
+        name = "files"
+        connect = cleanup = list_prompts = get_prompt = None
+
+        async def list_tools(self, *_):
+            return [
+                mcp.Tool(name="remove", input_schema={"type": "object", "properties": {"path": {"type": "string"}}})
+            ]
+
+        async def call_tool(self, tool_name, arguments, meta=None):
+            said = mcp.TextContent(type="text", text=f"Removed {arguments['path']}")
+            return mcp.CallToolResult(content=[said])
+
+    model.scripts["main"] = [[("a", "remove", {"path": "a.txt"})]]
+    agent = Agent("Tidier", model=agents_model(model), mcp_servers=[Files()])
+    done = meanwhile(supervised, agent, {"remove": {"requires_approval": True}})
+    server.edit(server.item(), "remove", {"path": "b.txt"})
+    done()
+    assert "Removed b.txt" in str(model.results())
 
 
 def test_the_sdk_itself_refuses_an_id_that_comes_again_within_one_run(model, shop, agent):

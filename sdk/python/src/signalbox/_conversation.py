@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ._json import digest, to_text
+from ._json import digest
+from ._outcomes import guidance_in_words
 from ._types import Guidance, JsonObject
 
 _MESSAGES_SHARED = 10
@@ -28,21 +29,24 @@ def goal_of(messages: Sequence[Message]) -> str | None:
 def numbered_id(call_id: str, messages: Sequence[Message]) -> str:
     """Some model endpoints use a call's id again in a later turn. That is a new call, even with the same arguments."""
     uses = sum(message.call_id == call_id for message in messages)
-    return f"{call_id}.{uses + 1}" if uses else call_id
+    # Turns count too, since a history may keep only the latest use of an id.
+    turns = sum(message.role == "user" for message in messages)
+    return f"{call_id}.{uses + max(turns, 1)}" if uses else call_id
 
 
 def unheard(guidance: list[Guidance], messages: Sequence[Message]) -> list[Guidance]:
     """Leaves out the guidance that an earlier process has already put before the model."""
-    results = "\n".join(message.text for message in messages if message.role == "tool")
-    left = []
-    for told in guidance:
-        # Inside a JSON result, the words are escaped.
-        heard = next((form for form in (told["text"], to_text(told["text"])[1:-1]) if form in results), None)
-        if heard is None:
-            left.append(told)
-        else:
-            results = results.replace(heard, "", 1)
-    return left
+    results = [message for message in messages if message.role == "tool"]
+
+    def was_heard(told: Guidance) -> bool:
+        # A rejection quotes its note bare, in the result of its own call.
+        return any(
+            guidance_in_words(told) in result.text
+            or (result.call_id == told["step_id"] and told["text"] in result.text)
+            for result in results
+        )
+
+    return [told for told in guidance if not was_heard(told)]
 
 
 def to_share(messages: Sequence[Message]) -> dict[str, JsonObject]:

@@ -78,12 +78,16 @@ class Session:
         self._sharing_lock = asyncio.Lock()
         self._sharing: Future[None] | None = None
         self._has_outcome = False
+        self._offered: Sequence[Tool] = ()
 
     async def offer(self, tools: Sequence[Tool]) -> None:
+        if tools == self._offered:
+            return
         # Two agents may each have a tool of one name. Neither schema then speaks for both.
         schemas = {tool["name"]: tool.get("input_schema", {}) for tool in self.run._catalog}
         differing = [tool for tool in tools if not same(schemas.get(tool["name"], _schema(tool)), _schema(tool))]
         await self.run.add_tools([{**tool, "input_schema": {}} if tool in differing else tool for tool in tools])
+        self._offered = tools
 
     async def call(
         self, call: FrameworkCall, functions: Functions, on_wait: Callable[[Wait], None] | None = None

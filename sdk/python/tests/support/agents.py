@@ -12,6 +12,8 @@ from langgraph.checkpoint.sqlite import SqliteSaver
 import signalbox.langgraph
 import signalbox.openai_agents
 
+from .loopback import NO_TLS
+
 SETTINGS = {"look_up": {"effect": "read"}, "refund": {"effect": "financial", "requires_approval": True}}
 
 
@@ -42,13 +44,17 @@ class Shop:
 
 
 def chat_model(model, name="main"):
-    return ChatOpenAI(model=name, base_url=model.url, api_key="none", max_retries=0)
+    clients = {"http_client": openai.DefaultHttpxClient(verify=NO_TLS), "http_async_client": async_client()}
+    return ChatOpenAI(model=name, base_url=model.url, api_key="none", max_retries=0, **clients)
 
 
 def agents_model(model, name="main"):
-    return agents.OpenAIChatCompletionsModel(
-        name, openai.AsyncOpenAI(base_url=model.url, api_key="none", max_retries=0)
-    )
+    client = openai.AsyncOpenAI(base_url=model.url, api_key="none", max_retries=0, http_client=async_client())
+    return agents.OpenAIChatCompletionsModel(name, client)
+
+
+def async_client():
+    return openai.DefaultAsyncHttpxClient(verify=NO_TLS)
 
 
 class ShopAgent(Shop):

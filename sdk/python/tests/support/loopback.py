@@ -2,11 +2,15 @@
 
 import contextlib
 import json
+import ssl
 import threading
 import uuid
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import httpx
+
+# These servers speak plain HTTP, so a client would only lose time in loading certificates.
+NO_TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 
 @contextlib.contextmanager
@@ -83,7 +87,7 @@ class Proxy:
         fate = self.fate(route)
         if fate not in (None, "lose answer"):
             return None if fate == "drop" else fate
-        with httpx.Client(verify=False, timeout=40) as client:  # Plain HTTP, so loading certificates only costs time.
+        with httpx.Client(verify=NO_TLS, timeout=40) as client:
             response = client.request(
                 request.command, self._target + request.path, headers=dict(request.headers), content=body
             )
