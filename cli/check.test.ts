@@ -4,12 +4,14 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
-import { afterAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, test } from "vitest";
 import { checkReportSchema } from "../lib/core/check/report";
 import { packageRoot } from "../lib/package-root";
+import { buildSignalbox } from "../test/support/cli";
 import { answers, asks, chatRun, lines, user } from "../test/support/traces";
 
 const folder = mkdtempSync(join(tmpdir(), "signalbox-test-"));
+beforeAll(buildSignalbox, 240_000);
 afterAll(() => rmSync(folder, { recursive: true }));
 
 function saved(name: string, content: string) {
@@ -18,7 +20,7 @@ function saved(name: string, content: string) {
 }
 
 function start(args: string[]) {
-  return spawn(process.execPath, ["--import", "tsx", "cli/main.ts", "check", ...args], { cwd: packageRoot });
+  return spawn(process.execPath, ["bin/signalbox.js", "check", ...args], { cwd: packageRoot });
 }
 
 async function check(args: string[], input = "") {

@@ -1,18 +1,16 @@
-import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { get } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
-import { packageRoot } from "../lib/package-root";
-import { runSignalbox, spawnSignalbox } from "../test/support/cli";
+import { buildSignalbox, runSignalbox, spawnSignalbox } from "../test/support/cli";
 import { createClient } from "../test/support/client";
 import { createStore, hasPostgres, type DatabaseKind } from "../test/support/stores";
 
 vi.setConfig({ testTimeout: 240_000, hookTimeout: 240_000 });
 
-beforeAll(() => void execFileSync(process.execPath, ["scripts/build.js", "--server"], { cwd: packageRoot }));
+beforeAll(buildSignalbox);
 
 function scratchFolder() {
   const folder = mkdtempSync(join(tmpdir(), "signalbox-test-"));

@@ -19,7 +19,7 @@ const ADA: Actor = { type: "user", id: "u1", name: "ada@example.com", role: "rev
 const AWKWARD = String.raw`{"nul":"a\u0000b","half":"\ud83d","whole":"😀${"\u2028"}","id":3544790567247868102,"__proto__":1}`;
 const event = (fields: Partial<NewEvent> = {}): NewEvent => ({ at: AT, actor: SYSTEM, type: "t", data: {}, ...fields });
 
-describeOnDatabases("the audit log", (getServer) => {
+describeOnDatabases("the audit log", (getServer, kind) => {
   const database = () => getServer().services.database;
   const get = (path: string) => getServer().auditor.get(path);
   const verifyText = (text: string, partial = false) => verifyExport(text.split(/[\n\u2028]/), { partial });
@@ -219,7 +219,8 @@ describeOnDatabases("the audit log", (getServer) => {
           recordSystemEvent(tx, { actor: SYSTEM, type: "w", data: {}, content: {} }),
         );
         await addRun(`writer-${writer}-${round}`, [event({ type: "w" }), event({ type: "w", content: {} })]);
-        await new Promise((resolve) => setTimeout(resolve, 5));
+        // On one connection, writers that never rest would add streams faster than they can be read.
+        await new Promise((resolve) => setTimeout(resolve, kind === "embedded" ? 100 : 5));
       }
     });
     const faults = [];

@@ -3,7 +3,7 @@ import { connect } from "node:net";
 import { text } from "node:stream/consumers";
 import { expect, test, vi } from "vitest";
 import { z } from "zod";
-import { describeOnDatabases } from "../../../test/support/server";
+import { describeOnAnyDatabase } from "../../../test/support/server";
 import { jsonValue } from "../../core/fields";
 import { decodeCursor, encodeCursor } from "./cursor";
 import { AGENTS, route } from "./route";
@@ -45,7 +45,7 @@ const routes = [
   route({ ...common, method: "GET", path: "/off-schema", response: z.int(), handle: () => 1.5 }),
 ];
 
-describeOnDatabases(
+describeOnAnyDatabase(
   "the API",
   (getServer) => {
     const post = (path: string, body?: unknown) => getServer().agent.post(path, body);
