@@ -1,6 +1,7 @@
 import { expect } from "@playwright/test";
 import { button, rows, say } from "./support/console";
 import { gated, test } from "./support/fixtures";
+import { gatedCall } from "./support/queue";
 
 test("nine tabs share one stream, which another takes over when its tab closes", async ({
   open,
@@ -38,7 +39,7 @@ test("a lost connection is shown, keeps what was typed, and mends itself", async
     await say(page, "skip it");
     await expect(page.getByText("Signalbox could not be reached")).toBeVisible();
   });
-  await startRun(gated("After the outage"));
+  await startRun(gatedCall("later", "After the outage"));
   await expect(rows(page)).toHaveCount(2);
   await expect(page.getByText("Connection lost")).toBeHidden();
   await expect(page.getByRole("textbox", { name: /^Say what/ })).toHaveValue("skip it");

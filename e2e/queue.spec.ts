@@ -1,10 +1,11 @@
 import { expect } from "@playwright/test";
 import { approveAsReviewer, button, changes, expectAccessible, rows, say } from "./support/console";
 import { gated, test } from "./support/fixtures";
+import { gatedCall, pane } from "./support/queue";
 
 test("a held or doubled key decides one item, although the next opens by itself", async ({ open, startRun }) => {
   const runs = [];
-  for (const number of [1, 2, 3, 4, 5]) runs.push(await startRun(gated(`Job ${number}`)));
+  for (const number of [1, 2, 3, 4, 5]) runs.push(await startRun(gatedCall(`job_${number}`, `Job ${number}`)));
   const page = await open("operator", "/");
   const detail = page.getByRole("article");
   await expect(rows(page)).toHaveCount(5);
@@ -31,18 +32,23 @@ test("a held or doubled key decides one item, although the next opens by itself"
   await expect(detail).toContainText("Job 4");
   await page.reload();
   await expect(detail).toContainText("Job 4");
+  await expect(button(page, "Approve call")).toBeEnabled();
 
   const statuses = await Promise.all(runs.map(async (run) => (await run.step("act")).status));
   expect(statuses).toEqual(["pending", "pending", ...Array(3).fill("awaiting_approval")]);
 });
 
-test("typing triggers no key, and keeps its focus and text through an arrival", async ({ open, startRun }) => {
+test("typing triggers no key, and keeps its focus and text through an arrival", async ({
+  open,
+  startRun,
+  signalbox,
+}) => {
   const first = await startRun(gated("First job"));
   const page = await open("operator", "/");
   await expect(button(page, "Approve call")).toBeEnabled();
   await page.keyboard.press("i");
   await page.keyboard.type("ask jack ");
-  await startRun({ ...gated("Urgent job", "financial"), risk_level: "high" });
+  await startRun({ ...gatedCall("pay", "Urgent job", {}, "financial"), risk_level: "high" });
   await expect(rows(page)).toHaveText([/Urgent job/, /First job/]);
   await page.keyboard.type("about tax");
   const box = page.getByRole("textbox", { name: /^Say what/ });
@@ -53,6 +59,21 @@ test("typing triggers no key, and keeps its focus and text through an arrival", 
   await rows(page).last().click();
   await expect(box).toHaveValue("ask jack about tax");
   expect((await first.step("act")).status).toBe("awaiting_approval");
+
+  // The rest of a sentence triggers nothing either, when someone else resolves the item and its box goes.
+  await box.evaluate((field) => {
+    const type = (target: Element, key: string) =>
+      target.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+    new MutationObserver((_, observer) => {
+      if (field.isConnected) return;
+      observer.disconnect();
+      type(document.body, "f");
+    }).observe(document.body, { childList: true, subtree: true });
+    setInterval(() => field.isConnected && type(field, "o"), 20);
+  });
+  await signalbox.colleague.post(`/runs/${first.id}/abort`, {});
+  await expect(pane(page)).toContainText("Closed as the run ended");
+  await expect(page.getByRole("dialog")).toHaveCount(0);
 });
 
 test("a sentence that is not understood gets a question, which is answered in place", async ({ open, startRun }) => {
@@ -115,12 +136,61 @@ test("on a phone, a long argument is read to its end, with markup as text and hi
   await page.getByRole("link", { name: "Review 1" }).click();
   await rows(page).click();
   await expect(page.getByRole("list", { name: "Arguments" })).toContainText(command.replace("\u202e", "U+202E"));
-  await page.getByText("U+202E").last().scrollIntoViewIfNeeded();
-  await expect(page.getByText("U+202E").last()).toBeInViewport({ ratio: 1 });
+  await expect(page.getByText("U+202E")).not.toBeInViewport();
+  await expect(async () => {
+    await page.keyboard.press("Shift+J");
+    await expect(page.getByText("U+202E")).toBeInViewport({ ratio: 1, timeout: 100 });
+  }).toPass({ intervals: [0], timeout: 20_000 });
   expect(await page.getByRole("article").evaluate((pane) => pane.scrollWidth)).toBe(360);
   await expectAccessible(page);
   await approveAsReviewer(page, "Approve call");
   expect(await run.next()).toMatchObject([{ args: { command } }]);
+});
+
+test("a filled-in argument shows with its source, and an approval lapses when that changes", async ({
+  open,
+  startRun,
+  signalbox,
+}) => {
+  const run = await startRun({
+    goal: "Credit the order",
+    tools: [{ name: "get_order", effect: "read" }, { name: "give_credit" }],
+    steps: [
+      { id: "order", tool: "get_order" },
+      {
+        id: "credit",
+        tool: "give_credit",
+        args: { amount: { $from: "order", path: "/total" } },
+        requires_approval: true,
+      },
+    ],
+  });
+  await run.report((await run.next())[0], { ok: true, output: { total: 40 } });
+  const page = await open("operator", "/");
+  const shown = pane(page).getByRole("list", { name: "Arguments" });
+  await expect(shown).toHaveText("amount40from order /total");
+  await button(page, "Approve call").click();
+  await expect(page.getByText("Nothing needs a person")).toBeVisible();
+
+  const operations = [{ operation: "RETRY", target_step_id: "order", rollback: true }];
+  const { id, digest } = (
+    await signalbox.colleague.post(`/runs/${run.id}/overrides`, { type: "REDIRECTION", operations })
+  ).body;
+  const reviewer = await open("reviewer", `/?patch=${id}`);
+  await expect(changes(reviewer)).toContainText("Runs again");
+  expect(
+    (
+      await reviewer.request.post(`${signalbox.url}/api/v1/patches/${id}/approve`, {
+        data: { digest },
+        headers: { origin: signalbox.url },
+      })
+    ).status(),
+  ).toBe(200);
+  await expect(pane(reviewer)).toContainText("Patch approved by reviewer");
+  await run.report((await run.next())[0], { ok: true, output: { total: 400 } });
+  await rows(page).filter({ hasText: "Needs approval" }).click();
+  await expect(shown).toHaveText("amount400from order /total");
+  expect(await run.next()).toEqual([]);
 });
 
 test("an answer keeps its schema's limits, and reaches the agent as a number", async ({

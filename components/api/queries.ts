@@ -15,15 +15,21 @@ import type { Page } from "@/lib/contract/common";
 import type { RunView } from "@/lib/contract/runs";
 import { get, request, type Params } from "./request";
 
+/** Precedents do follow from runs, but too slowly to be read again at every step of one. */
+const APART_FROM_RUNS = /^\/(me|people|views)$|\/precedents$/;
+const FRESH_MS = 30_000;
+
 /** The live queries that a change to these runs can affect; with null, all of them. */
 export function affectedBy(runIds: ReadonlySet<string> | null): QueryFilters {
   return {
     queryKey: ["live"],
-    predicate: ({ queryKey }) => {
+    predicate: ({ queryKey, meta, state }) => {
       const path = String(queryKey[1]);
       if (runIds === null) return true;
+      if (meta?.ownRunsOnly && state.data)
+        return (state.data as Page<{ run_id: string }>).data.some(({ run_id }) => runIds.has(run_id));
       const runId = /^\/runs\/([^/]+)/.exec(path)?.[1];
-      return runId === undefined ? path !== "/me" : runIds.has(runId);
+      return runId === undefined ? !APART_FROM_RUNS.test(path) : runIds.has(runId);
     },
   };
 }
@@ -33,6 +39,16 @@ export function useLive<Answer>(path: string | null, params: Params = {}): UseQu
   return useQuery({
     queryKey: ["live", path, params],
     queryFn: path === null ? skipToken : () => get<Answer>(path, params),
+  });
+}
+
+/** For what is costly: gives what was fetched before, and fetches only once it is `wanted` and may have changed. */
+export function useLiveWhen<Answer>(wanted: boolean, path: string): UseQueryResult<Answer> {
+  return useQuery({
+    queryKey: ["live", path, {}],
+    queryFn: () => get<Answer>(path),
+    enabled: wanted,
+    staleTime: FRESH_MS,
   });
 }
 

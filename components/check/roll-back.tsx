@@ -18,7 +18,7 @@ export function RollBack({ run, stepId, onPatch }: RollBackProps): ReactNode {
   const [asking, setAsking] = useState(false);
   const changeable = !run.open && run.ended_at === null && run.override_id === null;
   const step = changeable ? run.steps.find((each) => each.id === stepId && doubtOn(each)) : undefined;
-  useKeys({ u: step && (() => setAsking(true)) });
+  useKeys({ u: step && { label: "Roll back", group: "Decide", run: () => setAsking(true) } });
   if (!step) return null;
   return (
     <>

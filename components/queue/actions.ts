@@ -1,5 +1,7 @@
 import { Ban, Check, MessageSquare, PencilLine, RotateCcw, SkipForward, X, type LucideIcon } from "lucide-react";
+import { mayReview, type Actor } from "@/lib/core/actor";
 import type { Action, Escalation, Resolution } from "@/lib/core/escalation/escalation";
+import { count, listOf } from "@/lib/core/text";
 
 interface ActionLook {
   label: string;
@@ -97,8 +99,33 @@ export function confirmationFor(action: Action, { reason, needs_reviewer }: Esca
   return null;
 }
 
+/** Why this person may not approve it, or null if they may. The server decides; this only explains. */
+export function approvalBar({ needs_reviewer, gate, reason }: Escalation, actor: Actor): string | null {
+  if (gate?.people && !gate.people.includes(actor.name)) {
+    return gate.people.length > 0
+      ? `Policy lets only ${listOf(gate.people)} approve this call.`
+      : "No one person is named by every rule that applies, so nobody can approve this call.";
+  }
+  if (!needs_reviewer || mayReview(actor)) return null;
+  return `This ${reason === "DEAD_END" ? "backtrack" : "call"} is high risk, so an operator cannot approve it.`;
+}
+
 export function needsDialog(action: Action, escalation: Escalation): boolean {
   return (
     ["answer", "provide_output", "reject", "abort"].includes(action) || confirmationFor(action, escalation) !== null
   );
+}
+
+/** With a size, the label says how many it decides. */
+export function labelOf(action: Action, escalation: Escalation, size: number | undefined): string {
+  const { label } = lookOf(action, escalation);
+  if (!size) return label;
+  const many = size.toLocaleString("en");
+  const counted: Partial<Record<Action, string>> = {
+    approve: `Approve ${count(size, "call")}`,
+    accept: `Accept ${count(size, "output")}`,
+    provide_output: `Provide output for ${many}`,
+    abort: size === 1 ? label : "Abort their runs",
+  };
+  return counted[action] ?? (label.includes(" ") ? `${label} in ${many}` : `${label} ${many}`);
 }

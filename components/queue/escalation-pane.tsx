@@ -1,13 +1,12 @@
-import { Bot, CircleCheck, Hand } from "lucide-react";
-import Link from "next/link";
+import { Layers } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import type { EscalationView } from "@/lib/contract/escalations";
+import type { Incident } from "@/lib/contract/incidents";
 import type { PatchView } from "@/lib/contract/patches";
-import { mayDecide, mayReview } from "@/lib/core/actor";
-import type { Resolution } from "@/lib/core/escalation/escalation";
+import type { RunView } from "@/lib/contract/runs";
+import { mayDecide } from "@/lib/core/actor";
 import { useMe } from "../api/me";
-import { useAction, useLive, useRun } from "../api/queries";
-import { post, withParams } from "../api/request";
+import { useAction, useLive, useLiveWhen } from "../api/queries";
 import { Findings } from "../check/findings";
 import { RollBack } from "../check/roll-back";
 import { DeadEndReport } from "../dead-end/dead-end-report";
@@ -17,77 +16,119 @@ import { OverrideBox } from "../patch/override-box";
 import { PatchBody } from "../patch/patch-body";
 import { PatchControls } from "../patch/patch-controls";
 import { Attempts } from "../run/attempts";
-import { RunLink } from "../run/run-link";
-import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
 import { Loading } from "../ui/loading";
-import { REASON, URGENCY } from "../ui/looks";
-import { ErrorNotice, Notice } from "../ui/notice";
+import { ErrorNotice } from "../ui/notice";
 import { Pane } from "../ui/pane";
 import { Facts, Section } from "../ui/section";
-import { Ago } from "../ui/time";
 import { useKeys } from "../ui/use-keys";
+import { useSettled } from "../ui/use-settled";
 import { CallCard } from "../values/call";
-import { Line, Text } from "../values/text";
-import { Value } from "../values/value";
-import { outcomeOf } from "./actions";
+import { Text } from "../values/text";
+import { repeatPatch } from "./bulk";
+import { Comments } from "./comments";
 import { EscalationActions } from "./escalation-actions";
-import { escalationTitle } from "./items";
+import { EscalationHeading } from "./escalation-heading";
+import { GateFacts } from "./gate";
+import { select } from "./item-link";
 import { PlanAround } from "./plan-around";
+import { Precedents } from "./precedents";
 import { ReportLead } from "./report";
+import { Resolved } from "./resolved";
+import { useLoneDecision } from "./use-decision";
 
-export function EscalationPane({ id, onDecided }: { id: string; onDecided: () => void }): ReactNode {
-  const query = useLive<EscalationView>(`/escalations/${encodeURIComponent(id)}`);
-  return query.data ? <Escalation escalation={query.data} onDecided={onDecided} /> : <Loading query={query} />;
+interface EscalationPaneProps {
+  id: string;
+  /** What the list holds. If it is this escalation, nothing is fetched before it is drawn. */
+  known?: EscalationView;
+  /** All that wait with its cause. */
+  incident?: Incident;
+  onDecided: () => void;
 }
 
-function Escalation({ escalation, onDecided }: { escalation: EscalationView; onDecided: () => void }): ReactNode {
+export function EscalationPane({ id, known, incident, onDecided }: EscalationPaneProps): ReactNode {
+  const listed = known?.id === id ? known : undefined;
+  const settled = useSettled();
+  const query = useLiveWhen<EscalationView>(settled || !listed, `/escalations/${encodeURIComponent(id)}`);
+  // It stays on screen between leaving the list and being fetched.
+  const [first] = useState(listed);
+  const escalation = (query.isFetchedAfterMount ? query.data : undefined) ?? listed ?? first ?? query.data;
+  if (!escalation) return <Loading query={query} />;
+  const alike = incident && (incident.count > 1 || !listed) ? incident.count : 0;
+  return <Escalation escalation={escalation} alike={alike} settled={settled} onDecided={onDecided} />;
+}
+
+interface EscalationProps {
+  escalation: EscalationView;
+  alike: number;
+  settled: boolean;
+  onDecided: () => void;
+}
+
+function Escalation({ escalation, alike, settled, onDecided }: EscalationProps): ReactNode {
   const { run_id, step_id, report, call, resolution } = escalation;
   const decides = mayDecide(useMe().actor) && resolution === null;
-  const run = useRun(run_id).data;
+  const run = useLiveWhen<RunView>(settled, `/runs/${run_id}`).data;
   const [startedId, setStartedId] = useState<string | null>(null);
+  const onPatch = ({ id }: { id: string }): void => setStartedId(id);
   const patchId = resolution ? null : (run?.override_id ?? escalation.patch_id ?? startedId);
   const fetched = useLive<PatchView>(patchId && `/patches/${patchId}`).data;
   // A proposed backtrack is part of its escalation, and is approved through it.
   const proposal = fetched?.origin === "backtrack" && fetched.status === "proposed" ? fetched : undefined;
   const patch = fetched && isOpen(fetched) && !proposal ? fetched : undefined;
 
+  const decision = useLoneDecision(escalation, { proposal, patchId: patch?.id, onDecided, onProposed: onPatch });
+  const repeat = useAction(
+    (id: string) => repeatPatch(id, [escalation]),
+    ({ patches }) => patches.forEach(onPatch),
+  );
+  const spreads = decides && alike > 0 && patch?.origin === "override" && patch.status === "proposed";
+  const spread = (): void => select({ kind: "incident", id: escalation.fingerprint }, "push");
+  useKeys({ p: spreads && { label: "Take this patch to the whole incident", group: "Decide", run: spread } });
+
   const actions = (
-    <EscalationActions
-      escalation={escalation}
-      keys={!patch}
-      onDecided={onDecided}
-      proposal={proposal}
-      onProposed={({ id }) => setStartedId(id)}
-    >
-      {run && !patch && <RollBack run={run} stepId={step_id} onPatch={({ id }) => setStartedId(id)} />}
+    <EscalationActions decision={decision} keys={!patch}>
+      {run && !patch && <RollBack run={run} stepId={step_id} onPatch={onPatch} />}
     </EscalationActions>
   );
   const controls = patch ? (
-    <PatchControls
-      patch={patch}
-      onDecided={({ status }) => status === "applied" && settles(patch, escalation) && onDecided()}
-    />
+    <>
+      {spreads && (
+        <Button icon={Layers} shortcut="p" onClick={spread}>
+          Use it for all {alike.toLocaleString("en")} with this cause
+        </Button>
+      )}
+      <PatchControls
+        patch={patch}
+        onDecided={({ status }) => status === "applied" && settles(patch, escalation) && onDecided()}
+      />
+    </>
   ) : (
     <>
+      <ErrorNotice error={repeat.error} />
       {actions}
-      {!run?.ended_at && <OverrideBox runId={run_id} stepId={step_id} onStarted={({ id }) => setStartedId(id)} />}
+      {!run?.ended_at && <OverrideBox runId={run_id} stepId={step_id} onStarted={onPatch} />}
     </>
   );
-  const around = run && !patch && !proposal && <PlanAround run={run} stepId={step_id} />;
+  const around = settled && run && !patch && !proposal && <PlanAround run={run} stepId={step_id} />;
 
   return (
-    <Pane label="Escalation" scrollKey={patch?.id} controls={decides && controls}>
-      <Heading escalation={escalation} decides={decides} />
-      {resolution && <Resolved resolution={resolution} escalation={escalation} />}
+    <Pane label="Escalation" scrollKey={patch?.id ?? resolution?.at} controls={decides && controls}>
+      <EscalationHeading escalation={escalation} alike={alike} onLeft={onDecided} />
+      <Resolved escalation={escalation} />
+      {resolution && <ErrorNotice error={decision.error} />}
       {patch && (
         <div className="border-t pt-4">
           <PatchBody patch={patch} />
         </div>
       )}
       {patch && <h2 className="border-t pt-5 text-base font-semibold">What is stuck</h2>}
-      {!patch && !resolution && <LastRejection runId={run_id} />}
+      {settled && !patch && !resolution && <LastRejection runId={run_id} />}
       <ReportLead report={report} source={escalation.source} />
+      <Comments escalations={[escalation]} />
+      {!resolution && (
+        <Precedents escalation={escalation} decision={decides && !patch ? decision : undefined} repeat={repeat} />
+      )}
       {run && report.steps && <Findings run={run} verdicts={report.steps} />}
       {report.steps && around}
       {run && escalation.reason === "DEAD_END" && <DeadEndReport run={run} escalation={escalation} />}
@@ -101,6 +142,7 @@ function Escalation({ escalation, onDecided }: { escalation: EscalationView; onD
           <CallCard call={call} />
         </Section>
       )}
+      <GateFacts escalation={escalation} />
       {report.history.length > 0 && (
         <Section title="Attempts">
           <Attempts attempts={report.history} />
@@ -115,6 +157,7 @@ function Escalation({ escalation, onDecided }: { escalation: EscalationView; onD
       />
       {!report.steps && around}
       {patch && decides && <Section title="Or decide without the patch">{actions}</Section>}
+      {decision.dialog}
     </Pane>
   );
 }
@@ -122,78 +165,4 @@ function Escalation({ escalation, onDecided }: { escalation: EscalationView; onD
 function settles(patch: PatchView, escalation: EscalationView): boolean {
   if (patch.escalation_id === escalation.id) return true;
   return !!patch.diff?.steps.some(({ step_id, change }) => step_id === escalation.step_id && change !== "affected");
-}
-
-function Heading({ escalation, decides }: { escalation: EscalationView; decides: boolean }): ReactNode {
-  const { id, claimed_by: holder } = escalation;
-  const { actor } = useMe();
-  const mine = holder?.id === actor.id;
-  const claim = useAction(() => post(`/escalations/${id}/${holder ? "release" : "claim"}`));
-  useKeys({ c: (event) => decides && (!holder || mine) && !event.repeat && !claim.isPending && claim.mutate() });
-  const urgency = URGENCY[escalation.urgency];
-  return (
-    <div className="space-y-1.5">
-      <div className="flex items-start justify-between gap-3">
-        <div className="min-w-0">
-          <RunLink id={escalation.run_id} goal={escalation.report.original_goal} stepId={escalation.step_id} />
-          <h2 className="text-lg font-semibold tracking-tight">
-            <Text>{escalationTitle(escalation)}</Text>
-          </h2>
-        </div>
-        {decides && (!holder || mine || mayReview(actor)) && (
-          <Button
-            icon={Hand}
-            shortcut={!holder || mine ? "c" : undefined}
-            busy={claim.isPending}
-            onClick={() => claim.mutate()}
-          >
-            {holder ? "Release" : "Claim"}
-          </Button>
-        )}
-      </div>
-      <div className="flex flex-wrap items-center gap-x-2.5 gap-y-1 text-xs text-muted">
-        <Badge look={{ ...urgency, label: `${urgency.label} urgency` }} />
-        <span className="font-medium text-ink">{REASON[escalation.reason]}</span>
-        <span className="flex min-w-0 items-center gap-1">
-          <Bot className="size-3.5" /> <Line>{escalation.agent_name}</Line>
-        </span>
-        <Ago at={escalation.created_at} />
-        {holder && !escalation.resolution && (
-          <span className="font-medium text-accent">Claimed by {mine ? "you" : holder.name}</span>
-        )}
-        <Link className="link ml-auto" href={withParams("/history", { escalation_id: id })}>
-          History
-        </Link>
-      </div>
-      <ErrorNotice error={claim.error} />
-    </div>
-  );
-}
-
-function Resolved({ resolution, escalation }: { resolution: Resolution; escalation: EscalationView }): ReactNode {
-  const { action, by, at, note, patch_id } = resolution;
-  return (
-    <Notice
-      role="status"
-      tone="good"
-      icon={CircleCheck}
-      title={
-        <>
-          {outcomeOf(action, escalation)} · {by.name}, <Ago at={at} />
-        </>
-      }
-    >
-      {action === "answer" && <Value value={escalation.answer} />}
-      {note && (
-        <p>
-          <Text>{`“${note}”`}</Text>
-        </p>
-      )}
-      {patch_id && (
-        <Link className="link block w-fit" href={`/patches/${patch_id}`}>
-          See the patch
-        </Link>
-      )}
-    </Notice>
-  );
 }

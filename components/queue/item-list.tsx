@@ -1,87 +1,94 @@
 import clsx from "clsx";
-import { Fragment, useEffect, useRef, useState, type ReactNode } from "react";
+import { Layers, MessageSquare } from "lucide-react";
+import { Fragment, memo, useEffect, useRef, type ReactNode } from "react";
+import { DEFAULT_QUEUE } from "@/lib/core/policy/routing";
+import { count } from "@/lib/core/text";
 import { TEXT } from "../ui/tone";
 import { Ago } from "../ui/time";
 import { Line } from "../values/text";
-import type { Item } from "./items";
+import { ItemLink } from "./item-link";
+import { rowKey, type Item, type Items } from "./items";
+import { DueMark } from "./routing";
+import { useHeldRows } from "./use-held-rows";
 
 interface ItemListProps {
   items: Item[];
-  selectedId: string;
-  onSelect: (item: Item) => void;
+  total: Items["total"];
+  selected: Item | undefined;
 }
 
-export function ItemList({ items, selectedId, onSelect }: ItemListProps): ReactNode {
-  // Under a mouse the rows hold their places: arrivals go to the end, and a row that has left stays, struck through.
-  const [held, setHeld] = useState<Item[] | null>(null);
-  const live = new Map(items.map((item) => [item.id, item]));
-  const rows = new Map([...(held ?? []), ...items].map((item) => [item.id, item]));
+export function ItemList({ items, total, selected }: ItemListProps): ReactNode {
+  const { rows, isGone, holding } = useHeldRows(items, rowKey);
   return (
-    <ul
-      onPointerMove={(event) => event.pointerType === "mouse" && held === null && setHeld(items)}
-      onPointerLeave={() => setHeld(null)}
-    >
-      {[...rows.values()].map((item, index, all) => (
-        <Fragment key={item.id}>
-          {item.group !== all[index - 1]?.group && (
-            <li className="border-b bg-canvas px-4 py-1 text-xs font-medium text-muted">{item.group}</li>
+    <ul {...holding}>
+      {rows.map((item, index) => (
+        <Fragment key={rowKey(item)}>
+          {item.group !== rows[index - 1]?.group && (
+            <li className="sticky top-0 z-10 flex justify-between border-b bg-canvas px-4 py-1 text-xs text-muted">
+              <span className="font-medium">{item.group}</span>
+              {item.incident && total && (
+                <span className="tabular-nums">
+                  {total.escalations.toLocaleString("en")} from {count(total.incidents, "cause")}
+                </span>
+              )}
+            </li>
           )}
-          <Row item={item} selected={item.id === selectedId} gone={!live.has(item.id)} onSelect={onSelect} />
+          <Row item={item} selected={item === selected} gone={isGone(rowKey(item))} />
         </Fragment>
       ))}
     </ul>
   );
 }
 
-function Row({
-  item,
-  selected,
-  gone,
-  onSelect,
-}: {
-  item: Item;
-  selected: boolean;
-  gone: boolean;
-  onSelect: (item: Item) => void;
-}): ReactNode {
+const Row = memo(function Row({ item, selected, gone }: { item: Item; selected: boolean; gone: boolean }): ReactNode {
+  const { routing, incident, escalation } = item;
   const row = useRef<HTMLLIElement>(null);
   useEffect(() => {
     if (selected) row.current?.scrollIntoView({ block: "nearest" });
   }, [selected]);
   return (
-    <li ref={row} className="border-b">
-      <a
-        href={`?${item.kind}=${item.id}`}
+    <li ref={row} className="scroll-mt-7 border-b [contain-intrinsic-size:auto_4.625rem] [content-visibility:auto]">
+      <ItemLink
+        to={item}
         aria-current={selected}
-        onClick={(event) => {
-          if (event.metaKey || event.ctrlKey || event.shiftKey) return;
-          event.preventDefault();
-          onSelect(item);
-        }}
         className={clsx(
-          "grid grid-cols-[auto_minmax(0,1fr)] gap-x-2.5 px-4 py-2.5 -outline-offset-2",
+          "grid grid-cols-[auto_minmax(0,1fr)] gap-x-2.5 px-4 py-2 -outline-offset-2",
           selected ? "bg-accent-soft shadow-[inset_2px_0_var(--color-accent)]" : "hover:bg-canvas",
         )}
       >
         <item.look.icon className={clsx("row-span-3 mt-0.5", TEXT[item.look.tone])} />
-        <span className="flex items-baseline justify-between gap-2">
+        <span className="flex items-center gap-2">
           <span className={clsx("truncate font-medium", gone && "text-muted line-through")}>
             <Line>{item.title}</Line>
           </span>
-          <span className="text-xs text-muted">
+          {item.kind === "incident" && incident && (
+            <span className="flex shrink-0 items-center gap-1 rounded-full border border-edge/40 bg-raised px-1.5 text-xs/4 font-semibold tabular-nums">
+              <Layers className="size-3 text-muted" />
+              {incident.count.toLocaleString("en")}
+              <span className="sr-only"> escalations</span>
+            </span>
+          )}
+          <span className="ml-auto text-xs text-muted">
             <Ago at={item.since} />
           </span>
         </span>
-        <span className="truncate text-muted">
-          <Line>{item.goal}</Line>
+        <span className="flex items-center gap-2 text-muted">
+          <span className="mr-auto truncate">
+            <Line>{item.goal}</Line>
+          </span>
+          {!!escalation?.comments.length && <MessageSquare role="img" aria-label="Has comments" className="size-3" />}
+          {routing && routing.queue !== DEFAULT_QUEUE && (
+            <span className="max-w-24 shrink-0 truncate rounded bg-subtle px-1.5 text-xs">{routing.queue}</span>
+          )}
         </span>
-        <span className="flex justify-between gap-2 text-xs text-muted">
-          <span className={clsx("shrink-0", !gone && TEXT[item.look.tone])}>
+        <span className="flex items-center gap-2 text-xs text-muted">
+          <span className={clsx("mr-auto shrink-0", !gone && TEXT[item.look.tone])}>
             {gone ? "No longer here" : item.state}
           </span>
           <span className="truncate">{item.person}</span>
+          {routing && !gone && <DueMark routing={routing} />}
         </span>
-      </a>
+      </ItemLink>
     </li>
   );
-}
+});

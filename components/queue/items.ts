@@ -1,21 +1,27 @@
+import { useMemo } from "react";
 import type { Page } from "@/lib/contract/common";
 import type { EscalationView } from "@/lib/contract/escalations";
+import type { Incident, IncidentPage } from "@/lib/contract/incidents";
 import type { PatchSummary } from "@/lib/contract/patches";
 import { mayReview } from "@/lib/core/actor";
+import type { Routing } from "@/lib/core/policy/routing";
+import { count } from "@/lib/core/text";
 import { useMe } from "../api/me";
 import { useList, type List } from "../api/queries";
 import { whyNotApprove } from "../patch/approval";
 import { patchTitle } from "../patch/patch-body";
 import { PATCH_STATUS, REASON, RISK, URGENCY } from "../ui/looks";
 import type { Look } from "../ui/tone";
+import { NO_FILTERS, paramsOf, passes, type Filters } from "./filters";
 
 const PAGE = 100;
-const OPEN_ESCALATIONS = "open,claimed";
+const INCIDENT_PAGE = 50;
+export const OPEN_ESCALATIONS = "open,claimed";
 const OPEN_PATCHES = "drafting,needs_clarification,proposed,failed,stale";
 
 /** A row of a queue. */
 export interface Item {
-  kind: "escalation" | "patch";
+  kind: "escalation" | "incident" | "patch";
   id: string;
   group: string;
   /** The run and step. Items that share it are settled together. */
@@ -27,34 +33,36 @@ export interface Item {
   since: string;
   person: string | undefined;
   mayApprove?: boolean;
+  routing?: Routing;
+  /** What the list holds of it, from which its pane is drawn at once. */
+  escalation?: EscalationView;
+  /** Set where the row stands for a cause, even if that has one escalation. */
+  incident?: Incident;
 }
 
 export interface Items extends Omit<List<Page<unknown>>, "data" | "pages"> {
   items: Item[] | undefined;
+  total?: IncidentPage["total"];
 }
 
-export interface QueueFilters {
-  q: string;
-  reason: string;
-  urgency: string;
-  status: string;
-}
-
-export function useQueueItems(filters: QueueFilters = { q: "", reason: "", urgency: "", status: "" }): Items {
-  const { q, reason, urgency, status } = filters;
-  const escalations = useList<Page<EscalationView>>("/escalations", {
-    q,
-    reason,
-    urgency,
-    status: status || OPEN_ESCALATIONS,
-    limit: PAGE,
+/** Incidents, or single escalations where a status is asked for, and then open patches. */
+export function useQueueItems(filters: Filters = NO_FILTERS): Items {
+  const myId = useMe().actor.id;
+  const escalations = useList<IncidentPage | Page<EscalationView>>(filters.status ? "/escalations" : "/incidents", {
+    ...paramsOf(filters),
+    limit: INCIDENT_PAGE,
   });
-  const patches = useOpenPatches();
-  const matches = (item: Item): boolean =>
-    !reason && !urgency && !status && `${item.title} ${item.goal}`.toLowerCase().includes(q.toLowerCase());
-  const items = escalations.data &&
-    patches.data && [...escalations.data.map(fromEscalation), ...patches.data.map(fromPatch).filter(matches)];
-  return together(items, [escalations, patches]);
+  const patches = useOpenPatches(filters.queue);
+  const rows = useMemo(
+    () => escalations.data?.map((each) => ("lead" in each ? fromIncident(each) : fromEscalation(each))),
+    [escalations.data],
+  );
+  const patchRows = patches.data?.filter((patch) => passes(patch, filters, myId)).map(fromPatch);
+  const [page] = escalations.pages;
+  return {
+    ...together(rows && patchRows && [...rows, ...patchRows], [escalations, patches]),
+    total: page && "total" in page ? page.total : undefined,
+  };
 }
 
 /** High-risk patches, backtracks and gated steps, with those that this person may approve first. */
@@ -89,8 +97,8 @@ export function useReviewItems(): Items {
 }
 
 /** A backtrack is left out, because its dead end stands for it. */
-function useOpenPatches(): List<Page<PatchSummary>> {
-  const list = useList<Page<PatchSummary>>("/patches", { status: OPEN_PATCHES, limit: PAGE });
+export function useOpenPatches(queue = ""): List<Page<PatchSummary>> {
+  const list = useList<Page<PatchSummary>>("/patches", { status: OPEN_PATCHES, queue, limit: PAGE });
   return { ...list, data: list.data?.filter(({ origin }) => origin !== "backtrack") };
 }
 
@@ -123,7 +131,31 @@ function fromEscalation(escalation: EscalationView): Item {
     look: urgency,
     since: escalation.created_at,
     person: (escalation.resolution?.by ?? escalation.claimed_by)?.name,
+    routing: escalation.resolution ? undefined : escalation,
+    escalation,
   };
+}
+
+/** A lone escalation is opened by its own id, so that an arrival never turns one decision into many. */
+function fromIncident(incident: Incident): Item {
+  const { lead, claimed, due_at } = incident;
+  const item = { ...fromEscalation(lead), incident };
+  if (incident.count === 1) return item;
+  return {
+    ...item,
+    kind: "incident",
+    id: incident.id,
+    subject: incident.id,
+    goal: lead.report.last_error ?? `${lead.report.action_name ?? lead.agent_name} in ${count(incident.runs, "run")}`,
+    since: incident.oldest_at,
+    person: claimed === 0 ? undefined : claimed === incident.count ? item.person : `${claimed} claimed`,
+    routing: { ...lead, deadline: lead.deadline && due_at ? { ...lead.deadline, at: due_at } : null },
+  };
+}
+
+/** Stays the same as a cause gains and loses escalations. */
+export function rowKey(item: Item): string {
+  return item.incident?.id ?? item.id;
 }
 
 function fromPatch(patch: PatchSummary): Item {
@@ -133,11 +165,13 @@ function fromPatch(patch: PatchSummary): Item {
     id: patch.id,
     group: "Open patches",
     subject: `${patch.run_id} ${patch.step_id}`,
-    title: patchTitle(patch),
+    // The summary of a repeated patch only names its operations.
+    title: (patch.source === "person" && patch.instruction) || patchTitle(patch),
     goal: patch.goal,
     state: patch.status === "proposed" ? `Proposed · ${look.label}` : look.label,
     look,
     since: patch.created_at,
     person: patch.authors[0]?.name,
+    routing: patch,
   };
 }

@@ -8,21 +8,23 @@ import { useLive } from "../api/queries";
 import { FirstRun } from "../run/first-run";
 import { Button } from "../ui/button";
 import { Empty } from "../ui/empty";
-import { labelsOf, SearchBox, Select } from "../ui/fields";
-import { REASON, URGENCY } from "../ui/looks";
-import { useUrlState } from "../ui/use-url-state";
+import { SearchBox } from "../ui/fields";
+import { FilterChips, Tabs } from "./filter-bar";
+import { FilterButton } from "./filter-picker";
+import { NO_FILTERS, useFilters } from "./filters";
 import { useQueueItems } from "./items";
 import { Triage } from "./triage";
-
-const STATUSES = { "": "Open", open: "Unclaimed", claimed: "Claimed", resolved: "Resolved" };
+import { ViewsButton } from "./views";
 
 export function QueuePage(): ReactNode {
-  const [filters, setFilters] = useUrlState("q", "reason", "urgency", "status");
+  const [filters, setFilters] = useFilters();
   const list = useQueueItems(filters);
+  const tools = new Set(list.items?.flatMap(({ escalation }) => escalation?.call?.tool ?? []));
   return (
     <Triage
       title="Queue"
       list={list}
+      tabs={<Tabs />}
       filters={
         <>
           <SearchBox
@@ -30,34 +32,17 @@ export function QueuePage(): ReactNode {
             shortcut="/"
             value={filters.q}
             onChange={(q) => setFilters({ q })}
-            className="w-56"
+            className="ml-auto w-52 max-sm:w-0 max-sm:flex-1"
           />
-          <div className="flex gap-2 max-sm:w-full max-sm:*:flex-auto">
-            <Select
-              label="Status"
-              value={filters.status}
-              options={STATUSES}
-              onChange={(status) => setFilters({ status })}
-            />
-            <Select
-              label="Reason"
-              value={filters.reason}
-              options={{ "": "Any reason", ...REASON }}
-              onChange={(reason) => setFilters({ reason })}
-            />
-            <Select
-              label="Urgency"
-              value={filters.urgency}
-              options={{ "": "Any urgency", ...labelsOf(URGENCY) }}
-              onChange={(urgency) => setFilters({ urgency })}
-            />
-          </div>
+          <FilterButton tools={[...tools]} />
+          <ViewsButton />
         </>
       }
+      bar={<FilterChips />}
       empty={
         Object.values(filters).some(Boolean) ? (
           <Empty icon={SearchX} title="Nothing matches these filters">
-            <Button onClick={() => setFilters({ q: "", reason: "", urgency: "", status: "" })}>Clear filters</Button>
+            <Button onClick={() => setFilters(NO_FILTERS, "push")}>Clear filters</Button>
           </Empty>
         ) : (
           <AllClear />

@@ -1,84 +1,64 @@
 import clsx from "clsx";
 import { ChevronLeft } from "lucide-react";
-import { useEffect, useState, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { PatchPane } from "../patch/patch-pane";
-import { Button } from "../ui/button";
+import { Button, Key } from "../ui/button";
 import { Loading, LoadMore } from "../ui/loading";
 import { PageHeader } from "../ui/page-header";
-import { useKeys } from "../ui/use-keys";
-import { useUrlState } from "../ui/use-url-state";
+import { useSettled } from "../ui/use-settled";
 import { EscalationPane } from "./escalation-pane";
+import { queryOf, useFilters } from "./filters";
+import { IncidentPane } from "./incident-pane";
+import { select } from "./item-link";
 import { ItemList } from "./item-list";
-import type { Item, Items } from "./items";
-
-const SIDE_BY_SIDE = "(min-width: 64rem)";
+import type { Items } from "./items";
+import { usePrecedents } from "./precedents";
+import { RoutingFacts } from "./routing";
+import { useSelection } from "./use-selection";
 
 interface TriageProps {
   title: string;
   list: Items;
+  tabs?: ReactNode;
   filters?: ReactNode;
+  /** A line under the header. */
+  bar?: ReactNode;
   empty: ReactNode;
 }
 
-/** A list of open items beside the selected one. Only the person moves the selection: an arrival never does. */
-export function Triage({ title, list, filters, empty }: TriageProps): ReactNode {
-  const [url, setUrl] = useUrlState("escalation", "patch");
-  const selectedId = url.escalation || url.patch;
-  const [decided, setDecided] = useState<string[]>([]);
-  const items = list.items ?? [];
-
-  // The selected item may leave the list while it is open, so its last place is remembered.
-  const index = items.findIndex((item) => item.id === selectedId);
-  const [place, setPlace] = useState({ index: 0, subject: "" });
-  const subject = items[index]?.subject;
-  if (subject !== undefined && (place.index !== index || place.subject !== subject)) setPlace({ index, subject });
-
-  function select(item: Item | undefined, mode?: "push"): void {
-    setUrl({ escalation: "", patch: "", ...(item && { [item.kind]: item.id }) }, mode);
-  }
-
-  function openNext(): void {
-    setDecided([...decided, selectedId]);
-    if (!location.search.includes(selectedId)) return;
-    const fresh = (item: Item): boolean =>
-      item.id !== selectedId && item.subject !== place.subject && !decided.includes(item.id);
-    select(items.slice(place.index).find(fresh) ?? items.findLast(fresh));
-  }
-
-  function move(by: 1 | -1): void {
-    // The address is read afresh, because keys can come faster than renders.
-    const at = items.findIndex((item) => location.search.includes(item.id));
-    const target = at === -1 ? items[Math.min(place.index, items.length - 1)] : items[at + by];
-    if (target) select(target);
-  }
-  useKeys({ j: () => move(1), k: () => move(-1) });
-
-  const first = selectedId || list.outdated ? undefined : items.find((item) => !decided.includes(item.id));
-  useEffect(() => {
-    if (first && matchMedia(SIDE_BY_SIDE).matches) setUrl({ [first.kind]: first.id });
-  }, [first, setUrl]);
-
-  const nothing = list.items?.length === 0 && !selectedId;
+/** A list of open items beside the selected one. */
+export function Triage({ title, list, tabs, filters, bar, empty }: TriageProps): ReactNode {
+  const { selection, row, next, openNext } = useSelection(list);
+  // Rows that are held under the mouse are let go when the filters change.
+  const [inForce] = useFilters();
+  const onPhone = clsx("contents", selection && "max-lg:hidden");
+  const nothing = !selection && (list.items ? list.items.length === 0 : list.error !== null);
   return (
     <>
-      <div className={clsx(selectedId && "max-lg:sr-only")}>
-        <PageHeader title={title}>
-          <div className={clsx("contents", selectedId && "max-lg:hidden")}>{filters}</div>
+      <div className={clsx(selection && "max-lg:sr-only")}>
+        <PageHeader title={title} beside={tabs && <div className={onPhone}>{tabs}</div>}>
+          <div className={onPhone}>{filters}</div>
         </PageHeader>
+        <div className={onPhone}>{bar}</div>
       </div>
       <div className="flex min-h-0 flex-1">
         {nothing ? (
-          <div className="flex flex-1 overflow-y-auto">{empty}</div>
+          <div className="flex flex-1 overflow-y-auto">{list.items ? empty : <Loading query={list} />}</div>
         ) : (
           <section
             aria-label="Items"
             className={clsx(
-              "relative w-full shrink-0 overflow-y-auto lg:w-80 lg:border-r 2xl:w-96",
-              selectedId && "max-lg:hidden",
+              "relative isolate w-full shrink-0 overflow-y-auto lg:w-80 lg:border-r xl:w-88 2xl:w-96",
+              selection && "max-lg:hidden",
             )}
           >
             {list.items ? (
-              <ItemList items={items} selectedId={selectedId} onSelect={(item) => select(item, "push")} />
+              <ItemList
+                key={`${queryOf(inForce)} ${list.outdated}`}
+                items={list.items}
+                total={list.total}
+                selected={row}
+              />
             ) : (
               <Loading query={list} />
             )}
@@ -86,21 +66,42 @@ export function Triage({ title, list, filters, empty }: TriageProps): ReactNode 
             <LoadMore list={list} />
           </section>
         )}
-        {selectedId && (
-          <div key={selectedId} className="flex min-w-0 flex-1 flex-col">
+        {!selection && !list.outdated && !!list.items?.length && (
+          <p className="m-auto text-muted max-lg:hidden">
+            Choose an item, or press <Key name="j" />
+          </p>
+        )}
+        {selection && (
+          <div key={selection.id} className="flex min-w-0 flex-1 flex-col">
             <div className="border-b px-1.5 py-0.5 lg:hidden">
               <Button variant="ghost" icon={ChevronLeft} onClick={() => select(undefined, "push")}>
                 Back to the list
               </Button>
             </div>
-            {url.escalation ? (
-              <EscalationPane id={selectedId} onDecided={openNext} />
-            ) : (
-              <PatchPane id={selectedId} onDecided={openNext} />
+            {selection.kind === "escalation" && (
+              <EscalationPane id={selection.id} known={row?.escalation} incident={row?.incident} onDecided={openNext} />
             )}
+            {selection.kind === "incident" && (
+              <IncidentPane id={selection.id} known={row?.incident} onDecided={openNext} />
+            )}
+            {selection.kind === "patch" && (
+              <>
+                <div className="flex flex-wrap items-center gap-x-2.5 border-b bg-canvas px-4 py-1.5 text-xs text-muted empty:hidden md:px-6">
+                  {row?.routing && <RoutingFacts routing={row.routing} />}
+                </div>
+                <PatchPane id={selection.id} onDecided={() => openNext()} />
+              </>
+            )}
+            {next?.escalation && <Prefetch escalationId={next.escalation.id} />}
           </div>
         )}
       </div>
     </>
   );
+}
+
+/** The next pane's precedents stand near its top, so it would shift if they came late. */
+function Prefetch({ escalationId }: { escalationId: string }): ReactNode {
+  usePrecedents(escalationId, useSettled());
+  return null;
 }

@@ -13,6 +13,7 @@ import {
   CircleSlash,
   CircleX,
   CornerDownRight,
+  createLucideIcon,
   Eye,
   FileDiff,
   FileUp,
@@ -26,12 +27,10 @@ import {
   RotateCcw,
   Shield,
   ShieldAlert,
-  SignalHigh,
-  SignalLow,
-  SignalMedium,
   SkipForward,
   Trash2,
   TriangleAlert,
+  type LucideIcon,
 } from "lucide-react";
 import type { CheckReport, VerdictStatus } from "@/lib/core/check/report";
 import type { Reason, Urgency } from "@/lib/core/escalation/escalation";
@@ -112,11 +111,23 @@ export const LIVE_ATTEMPT: Record<NonNullable<StepChange["running"]>, Look> = {
   left_to_finish: { label: "Left to finish", tone: "warn", icon: CircleDot },
 };
 
+/** Three bars, of which so many are filled. The faint ones give the others a scale. */
+function bars(filled: number): LucideIcon {
+  return createLucideIcon({
+    name: `bars-${filled}`,
+    size: 24,
+    node: ["M5 19v-4", "M12 19v-9", "M19 19V5"].map((d, index) => [
+      "path",
+      { d, key: d, strokeWidth: "4", opacity: index < filled ? "1" : "0.25" },
+    ]),
+  });
+}
+
 export const URGENCY: Record<Urgency, Look> = {
   CRITICAL: { label: "Critical", tone: "bad", icon: Flame },
-  HIGH: { label: "High", tone: "warn", icon: SignalHigh },
-  MEDIUM: { label: "Medium", tone: "neutral", icon: SignalMedium },
-  LOW: { label: "Low", tone: "neutral", icon: SignalLow },
+  HIGH: { label: "High", tone: "warn", icon: bars(3) },
+  MEDIUM: { label: "Medium", tone: "neutral", icon: bars(2) },
+  LOW: { label: "Low", tone: "neutral", icon: bars(1) },
 };
 
 export const RISK: Record<Risk, Look> = {

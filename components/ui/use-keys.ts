@@ -50,7 +50,7 @@ export function useShortcuts(): Shortcut[] {
 export function useKeys(bindings: Record<string, Binding>): void {
   const onKey = useEffectEvent((event: KeyboardEvent) => {
     const binding = bindings[event.key];
-    if (!binding || event.defaultPrevented) return;
+    if (isStray(event) || !binding || event.defaultPrevented) return;
     if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
     if ((event.target as Element).closest(TAKES_KEYS) || document.querySelector("[role=dialog]")) return;
     if (preference("shortcuts") === "off") return;
@@ -79,6 +79,18 @@ export function useKeys(bindings: Record<string, Binding>): void {
     publish([...active, ...own]);
     return () => publish(active.filter((shortcut) => !own.includes(shortcut)));
   }, [listed]);
+}
+
+const PAUSE_MS = 1000;
+let typing: { field: Element; at: number } | undefined;
+
+/** Whether the key is the rest of a sentence, whose box a live update has just taken away. */
+function isStray({ key, target, timeStamp: at }: KeyboardEvent): boolean {
+  const field = (target as Element).closest("textarea");
+  if (field) typing = ["Enter", "Escape", "Tab"].includes(key) ? undefined : { field, at };
+  else if (typing && !typing.field.isConnected && at - typing.at < PAUSE_MS) typing.at = at;
+  else typing = undefined;
+  return !field && typing !== undefined;
 }
 
 function isCommand(binding: Binding): binding is Command {

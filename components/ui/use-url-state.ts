@@ -10,7 +10,7 @@ export function useUrlState<Name extends string>(...names: Name[]): [Record<Name
   return [state, setInUrl];
 }
 
-function setInUrl(changes: Partial<Record<string, string>>, mode: "push" | "replace" = "replace"): void {
+export function setInUrl(changes: Partial<Record<string, string>>, mode: "push" | "replace" = "replace"): void {
   const url = withParams(location.pathname, {
     ...Object.fromEntries(new URLSearchParams(location.search)),
     ...changes,
