@@ -8,7 +8,7 @@ import { clip } from "../text";
 import type { Decision } from "./decision";
 import type { CallAnswer, Task } from "./directive";
 import { startAttempt } from "./hand-out";
-import { find, get, need } from "./lookup";
+import { find, get, need, type Wanted } from "./lookup";
 import { callableTools, prepareCall } from "./prepare-call";
 import { screenStep } from "./screen-step";
 import { handsOut, isReady, type Run, type Step } from "./state";
@@ -77,6 +77,11 @@ function admit(decision: Decision, request: CallRequest, maxSteps: number): Step
   const step = { id, depends_on: [], ...fields };
   decision.emit({ type: "call.made", data: { call_id, tool, step_id: id }, content: { step } });
   return get(run, "steps", id);
+}
+
+/** All that a new call reads, so that it can be loaded at once. */
+export function wantedForCall({ call_id, tool, args }: CallRequest): Wanted {
+  return { steps: [call_id], tallies: [callTallyId(call_id, tool, args), argsTallyId(tool, args)] };
 }
 
 function stepOfCall(run: Run, { call_id, tool, args }: CallRequest): Step | undefined {

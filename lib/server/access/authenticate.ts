@@ -21,7 +21,7 @@ export async function authenticate(request: Request, services: Services, ownerTo
   if (/^Bearer /i.test(authorization)) {
     const hash = sha256(authorization.slice("Bearer ".length).trim());
     if (hash === sha256(ownerToken)) return COMMAND_LINE;
-    const [holder] = await services.database.query<Actor>(HOLDER, [hash]);
+    const [holder] = await services.database.direct.query<Actor>(HOLDER, [hash]);
     if (!holder) throw new Refusal("unauthenticated", "invalid_token", "This key or token is unknown or was revoked.");
     return holder;
   }

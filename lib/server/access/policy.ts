@@ -9,7 +9,7 @@ import { ruleFaults } from "../../core/policy/rule-faults";
 import { NO_RULES, type Rules } from "../../core/policy/rules";
 import { invalid, Refusal } from "../../core/refusal";
 import { lockSystemStream, recordSystemEvent } from "../audit/system-events";
-import type { Queryable } from "../database/database";
+import type { Sql } from "../database/database";
 import { decodeCursor, toPage } from "../http/cursor";
 import type { Context } from "../http/route";
 
@@ -20,8 +20,10 @@ interface PolicyRow {
   rules: string;
 }
 
-export async function currentPolicy(db: Queryable): Promise<Policy> {
-  const [row] = await db.query<PolicyRow>("SELECT * FROM policy ORDER BY version DESC LIMIT 1");
+export async function currentPolicy(db: Sql): Promise<Policy> {
+  const [row] = await db.query<PolicyRow>(
+    "SELECT version, two_person_rule, checks, rules FROM policy ORDER BY version DESC LIMIT 1",
+  );
   return row ? policyOf(row) : DEFAULT_POLICY;
 }
 
@@ -56,10 +58,7 @@ export function refuseFaults(policy: Policy): void {
 }
 
 /** Newest first. */
-export async function listPolicyVersions(
-  db: Queryable,
-  query: z.infer<typeof pageQuery>,
-): Promise<Page<PolicyVersion>> {
+export async function listPolicyVersions(db: Sql, query: z.infer<typeof pageQuery>): Promise<Page<PolicyVersion>> {
   const [before] = query.cursor === undefined ? [null] : decodeCursor(query.cursor, z.tuple([z.int32()]));
   const rows = await db.query<PolicyRow & { created_at: Date; by: Actor | null }>(
     `SELECT policy.*, (

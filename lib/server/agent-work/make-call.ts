@@ -2,7 +2,7 @@ import type { z } from "zod";
 import type { callBody } from "../../contract/agents";
 import type { CallAnswer } from "../../core/run/directive";
 import { tasksStarted } from "../../core/run/hand-out";
-import { answerCall } from "../../core/run/open-calls";
+import { answerCall, wantedForCall } from "../../core/run/open-calls";
 import type { Context } from "../http/route";
 import { LockedRun } from "../runs/locked-run";
 import { longPoll } from "../runs/long-poll";
@@ -11,9 +11,9 @@ import { liveTasks } from "./live-tasks";
 export function makeCall(context: Context, runId: string, body: z.infer<typeof callBody>): Promise<CallAnswer> {
   const { wait_s, start, ...request } = body;
   return longPoll(context, runId, wait_s, async (last) => {
-    const answer = await context.commit(
+    const answer = await context.commitDirect(
       async (tx) => {
-        const locked = await LockedRun.open(tx, context, runId);
+        const locked = await LockedRun.open(tx, context, runId, wantedForCall(request));
         const events = await locked.execute({ type: "call", request, start, maxSteps: context.settings.limits.steps });
         return locked.read((run) => answerCall(run, request, tasksStarted(run, events)[0], locked.controls));
       },

@@ -16,7 +16,7 @@ export function nextDirective(context: Context, runId: string, body: z.infer<typ
 
   return longPoll(context, runId, body.wait_s, async (last) => {
     let changesAt: number | undefined;
-    const answer = await context.commit(
+    const answer = await context.commitDirect(
       async (tx) => {
         const locked = await LockedRun.open(tx, context, runId, { ready: body.max });
         const events = await locked.execute({ type: "hand_out", max: body.max });

@@ -14,7 +14,7 @@ export function reportResult(
   const { effects } = body;
   const result = body.ok ? { output: body.output, effects } : { error: body.error, effects };
   const max = body.next?.max;
-  return context.commit(async (tx) => {
+  return context.commitDirect(async (tx) => {
     const locked = await LockedRun.open(tx, context, runOf("attempt", attemptId), {
       attempts: [attemptId],
       ready: max,

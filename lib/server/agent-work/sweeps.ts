@@ -1,5 +1,5 @@
 import { SYSTEM } from "../../core/actor";
-import type { Tx } from "../database/database";
+import type { SqlTx } from "../database/database";
 import { LockedRun } from "../runs/locked-run";
 import type { Services } from "../services";
 
@@ -8,7 +8,7 @@ const BATCH = 500;
 /** No agent could send a heartbeat while the server was down, so each gets one full lease from `startedAt`. */
 export async function lapseLeases(services: Services, startedAt: Date): Promise<void> {
   const { database } = services;
-  const lapsed = await database.query<{ run_id: string; id: string }>(
+  const lapsed = await database.direct.query<{ run_id: string; id: string }>(
     `SELECT run_id, id FROM attempt
      WHERE lease_expires_at < $1::timestamptz AND $2::timestamptz + lease_s * interval '1 second' < $1::timestamptz
      ORDER BY lease_expires_at LIMIT ${BATCH}`,
@@ -29,7 +29,7 @@ export async function lapseLeases(services: Services, startedAt: Date): Promise<
 /** Finds runs whose work has been due, and untaken, for the whole of the set time. Asking during a stop is no silence. */
 export async function noticeSilentAgents(services: Services): Promise<void> {
   const cutoff = new Date(Date.now() - services.settings.agentSilentAfterS * 1000);
-  const silent = await services.database.query<{ id: string }>(
+  const silent = await services.database.direct.query<{ id: string }>(
     `SELECT id FROM run WHERE status = 'running' AND idle_since <= $1::timestamptz
        AND EXISTS (SELECT FROM step WHERE run_id = run.id AND ready_at <= $1::timestamptz)
        AND NOT (last_seen_at > $1::timestamptz
@@ -47,7 +47,7 @@ export async function noticeSilentAgents(services: Services): Promise<void> {
 
 /** Deadlines are columns, so those that passed while no server ran are found like any other. */
 export async function passDeadlines(services: Services): Promise<void> {
-  const due = await services.database.query<{ run_id: string; id: string; kind: "escalation" | "patch" }>(
+  const due = await services.database.direct.query<{ run_id: string; id: string; kind: "escalation" | "patch" }>(
     `SELECT run_id, id, due_at, 'escalation' AS kind FROM escalation WHERE due_at <= $1::timestamptz
      UNION ALL SELECT run_id, id, due_at, 'patch' FROM patch WHERE due_at <= $1::timestamptz
      ORDER BY due_at LIMIT ${BATCH}`,
@@ -62,6 +62,8 @@ export async function passDeadlines(services: Services): Promise<void> {
 }
 
 /** A run that cannot be changed comes first in every sweep, and must not keep the others waiting. */
-async function onItsOwn({ database, log }: Services, runId: string, work: (tx: Tx) => Promise<void>): Promise<void> {
-  await database.transaction(work).catch((error: unknown) => log.warn(`Could not sweep ${runId}: ${String(error)}`));
+async function onItsOwn({ database, log }: Services, runId: string, work: (tx: SqlTx) => Promise<void>): Promise<void> {
+  await database.direct
+    .transaction(work)
+    .catch((error: unknown) => log.warn(`Could not sweep ${runId}: ${String(error)}`));
 }

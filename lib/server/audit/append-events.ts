@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { chain, type Head } from "../../core/audit/chain";
 import type { NewEvent } from "../../core/audit/event";
-import type { Tx } from "../database/database";
+import type { SqlTx } from "../database/database";
 
 const APPEND = `
   WITH blobs AS (
@@ -16,7 +16,7 @@ const APPEND = `
 
 /** The caller holds the lock on the row that keeps the stream's head, and stores the new head there. */
 export async function appendEvents(
-  tx: Tx,
+  tx: SqlTx,
   stream: string,
   head: Head | null,
   newEvents: readonly NewEvent[],

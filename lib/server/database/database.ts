@@ -1,24 +1,33 @@
-import type { Driver } from "./driver";
+import type { Driver, Execute } from "./driver";
 import { PrismaClient, type Prisma } from "./generated/client";
 
-export interface Queryable {
-  prisma: Prisma.TransactionClient;
+export interface Sql {
   /**
    * Parameters are text, numbers, booleans, dates, null, or arrays of them; cast each in the SQL. A `timestamptz`
-   * comes back as a Date and a `bigint` as a bigint, so write `count(*)::int`.
+   * comes back as a Date. Write `count(*)::int`, since drivers differ on a `bigint`.
    */
   query<Row>(sql: string, params?: readonly unknown[]): Promise<Row[]>;
 }
 
-export interface Tx extends Queryable {
+export interface SqlTx extends Sql {
   /** Runs once the transaction has committed, and not at all if it rolls back. */
   afterCommit(action: () => void): void;
 }
 
+export interface Queryable extends Sql {
+  prisma: Prisma.TransactionClient;
+}
+
+export interface Tx extends Queryable, SqlTx {}
+
+/** Inside `work`, use only `tx`: the embedded database has one connection, and would wait for itself. */
+export type Transact<Within> = <T>(work: (tx: Within) => Promise<T>) => Promise<T>;
+
 export interface Database extends Queryable {
   prisma: PrismaClient;
-  /** Inside `work`, use only `tx`: the embedded database has one connection, and would wait for itself. */
-  transaction<T>(work: (tx: Tx) => Promise<T>): Promise<T>;
+  transaction: Transact<Tx>;
+  /** For what every step does: prepared statements, straight on the driver. Prisma costs more than such a query. */
+  direct: Sql & { transaction: Transact<SqlTx> };
   close(): Promise<void>;
 }
 
@@ -31,13 +40,14 @@ export function createDatabase(driver: Driver): Database {
   return {
     prisma,
     query: queryOn(prisma),
-    async transaction(work) {
-      const actions: (() => void)[] = [];
-      const result = await prisma.$transaction((tx) =>
-        work({ prisma: tx, query: queryOn(tx), afterCommit: (action) => void actions.push(action) }),
-      );
-      for (const action of actions) action();
-      return result;
+    transaction: withActions<Queryable>((work) =>
+      prisma.$transaction((tx) => work({ prisma: tx, query: queryOn(tx) })),
+    ),
+    direct: {
+      query: directOn(driver.prepared),
+      transaction: withActions<Sql>((work) =>
+        driver.transaction(({ prepared }) => work({ query: directOn(prepared) })),
+      ),
     },
     async close() {
       await prisma.$disconnect();
@@ -46,7 +56,20 @@ export function createDatabase(driver: Driver): Database {
   };
 }
 
-function queryOn(prisma: Prisma.TransactionClient): Queryable["query"] {
+function withActions<Within>(transact: Transact<Within>): Transact<Within & Pick<SqlTx, "afterCommit">> {
+  return async (work) => {
+    const actions: (() => void)[] = [];
+    const result = await transact((tx) => work({ ...tx, afterCommit: (action) => void actions.push(action) }));
+    for (const action of actions) action();
+    return result;
+  };
+}
+
+function directOn(prepared: Execute): Sql["query"] {
+  return (sql, params = []) => prepared(sql, params.map(withTimesAsText));
+}
+
+function queryOn(prisma: Prisma.TransactionClient): Sql["query"] {
   return async (sql, params = []) => prisma.$queryRawUnsafe(sql, ...params.map(withTimesAsText));
 }
 

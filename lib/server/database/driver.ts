@@ -7,7 +7,9 @@ export type Execute = <Row>(sql: string, params?: unknown[]) => Promise<Row[]>;
 export interface Driver {
   adapter: NonNullable<Prisma.PrismaClientOptions["adapter"]>;
   execute: Execute;
-  transaction<T>(work: (execute: Execute) => Promise<T>): Promise<T>;
+  /** Like `execute`, for a statement that is run often: PostgreSQL plans it once for each connection. */
+  prepared: Execute;
+  transaction<T>(work: (connection: Pick<Driver, "execute" | "prepared">) => Promise<T>): Promise<T>;
   /** Hears a channel until the driver closes. `onGap` is called when messages may have been missed. */
   listen(channel: string, onMessage: (payload: string) => void, onGap: () => void): Promise<void>;
   close(): Promise<void>;

@@ -12,11 +12,13 @@ export async function openEmbedded(dataDir: string): Promise<Driver> {
     closeSync(lock);
     throw error;
   });
-  const transaction: Driver["transaction"] = (work) => pglite.transaction((tx) => work(executeOn(tx)));
+  const transaction: Driver["transaction"] = (work) =>
+    pglite.transaction((tx) => work({ execute: executeOn(tx), prepared: executeOn(tx) }));
   return {
     adapter: new PrismaPGlite(pglite),
     // A script that fails after its own BEGIN must be rolled back before anyone else gets the one connection.
-    execute: (sql, params) => (params ? executeOn(pglite)(sql, params) : transaction((execute) => execute(sql))),
+    execute: (sql, params) => (params ? executeOn(pglite)(sql, params) : transaction(({ execute }) => execute(sql))),
+    prepared: executeOn(pglite),
     transaction,
     listen: async (channel, onMessage) => void (await pglite.listen(channel, onMessage)),
     async close() {

@@ -9,7 +9,7 @@ const MIGRATIONS = join(packageRoot, "prisma", "migrations");
 /** Applies what is missing, all or nothing. Replicas that start together take turns. */
 export async function migrate(driver: Driver): Promise<void> {
   const known = readdirSync(MIGRATIONS).filter((name) => /^\d+_/.test(name));
-  await driver.transaction(async (execute) => {
+  await driver.transaction(async ({ execute }) => {
     await execute("SELECT pg_advisory_xact_lock(hashtext('signalbox.migrate'))");
     const applied = await appliedMigrations(execute);
     const unknown = applied.filter((name) => !known.includes(name));

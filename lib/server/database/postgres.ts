@@ -1,10 +1,12 @@
 import { PrismaPg } from "@prisma/adapter-pg";
 import pg from "pg";
 import type { Logger } from "pino";
+import { sha256 } from "../../core/hash";
 import { SetupError } from "../setup-error";
 import type { Driver, Execute } from "./driver";
 
 const POOL_SIZE = 16;
+const MOST_PREPARED = 200;
 const RECONNECT_MS = 500;
 
 export async function openPostgres(url: string, log: Logger): Promise<Driver> {
@@ -52,17 +54,21 @@ export async function openPostgres(url: string, log: Logger): Promise<Driver> {
   return {
     adapter: new PrismaPg(pool),
     execute: executeOn(pool),
+    prepared: preparedOn(pool),
     listen,
     async transaction(work) {
       const client = await pool.connect();
+      let broken = false;
       try {
         await client.query("BEGIN");
-        const result = await work(executeOn(client));
+        const result = await work({ execute: executeOn(client), prepared: preparedOn(client) });
         await client.query("COMMIT");
         return result;
+      } catch (error) {
+        await client.query("ROLLBACK").catch(() => (broken = true));
+        throw error;
       } finally {
-        // Closing the connection rolls back whatever was not committed.
-        client.release(true);
+        client.release(broken);
       }
     },
     async close() {
@@ -74,4 +80,16 @@ export async function openPostgres(url: string, log: Logger): Promise<Driver> {
 function executeOn(client: pg.Pool | pg.PoolClient): Execute {
   return async <Row>(sql: string, params?: unknown[]) =>
     [await client.query(sql, params)].flat().flatMap((result) => result.rows as Row[]);
+}
+
+const statementNames = new Map<string, string>();
+
+/** A connection keeps its statements for good, so only so many get a name. */
+function preparedOn(client: pg.Pool | pg.PoolClient): Execute {
+  return async <Row>(text: string, values?: unknown[]) => {
+    if (!statementNames.has(text) && statementNames.size < MOST_PREPARED) {
+      statementNames.set(text, `signalbox_${sha256(text).slice(0, 32)}`);
+    }
+    return (await client.query({ name: statementNames.get(text), text, values })).rows as Row[];
+  };
 }

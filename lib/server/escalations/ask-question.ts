@@ -11,7 +11,7 @@ export function askQuestion(
   runId: string,
   body: z.infer<typeof questionBody>,
 ): Promise<EscalationView> {
-  return context.commit(async (tx) => {
+  return context.commitDirect(async (tx) => {
     const locked = await LockedRun.open(tx, context, runId);
     const events = await locked.execute({
       type: "ask",

@@ -18,7 +18,7 @@ type HandlingOrder = Extract<
 /** Does something with an escalation that does not decide it. */
 export function handleEscalation(context: Context, order: HandlingOrder): Promise<EscalationView> {
   const { escalationId: id } = order;
-  return context.commit(async (tx) => {
+  return context.commitDirect(async (tx) => {
     const locked = await LockedRun.open(tx, context, runOf("escalation", id), { escalations: [id] });
     await locked.execute(order);
     return escalationView(locked.run, id);

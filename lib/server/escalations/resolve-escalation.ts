@@ -10,7 +10,7 @@ import { escalationView } from "./views";
 type Body = z.infer<typeof resolveBody>;
 
 export function resolveEscalation(context: Context, id: string, body: Body): Promise<ResolveAnswer> {
-  return context.commit(async (tx) => {
+  return context.commitDirect(async (tx) => {
     const locked = await LockedRun.open(tx, context, runOf("escalation", id), { escalations: [id] });
     const patchId = await carryOutChoice(context, locked, id, body);
     return {

@@ -94,7 +94,8 @@ async function handleRequest(
     upload ?? (route.body && checked(route.body, rawBody, "invalid_body", () => route.explain?.(rawBody, services)));
   if (!actor) return route.handle({ params, query, body, request, context: services });
 
-  const context: Context = { ...services, actor, commit: (work) => services.database.transaction(work) };
+  const { transaction, direct } = services.database;
+  const context: Context = { ...services, actor, commit: transaction, commitDirect: direct.transaction };
   const call = { params, query, body, request, context };
   const key = route.method === "POST" && request.headers.get("idempotency-key");
   return key ? answerOnce(route, key, rawBody, call) : route.handle(call);

@@ -2,8 +2,8 @@ import { createHmac } from "node:crypto";
 import { symmetricDecrypt, symmetricEncrypt } from "better-auth/crypto";
 import { isJsonObject, parseJson, stableJson, stringifyJson, type Json } from "../../core/json";
 import { Refusal } from "../../core/refusal";
-import type { Database, Queryable } from "../database/database";
-import { answer, toAnswer, type Answer, type Context, type Route, type RouteCall } from "./route";
+import type { Database, Sql, SqlTx, Transact } from "../database/database";
+import { answer, toAnswer, type Answer, type Commit, type Context, type Route, type RouteCall } from "./route";
 
 const LONGEST_KEY = 500;
 const KEEP_DAYS = 7;
@@ -32,7 +32,7 @@ export async function answerOnce(
     .digest("hex");
   let stored = false;
 
-  async function store(db: Queryable, result: unknown): Promise<void> {
+  async function store(db: Sql, result: unknown): Promise<void> {
     const { status, body } = toAnswer(route, result);
     const text = stringifyJson(body);
     const kept = route.secret ? await symmetricEncrypt({ key: settings.secret, data: text }) : text;
@@ -45,7 +45,7 @@ export async function answerOnce(
   }
 
   async function firstAnswer(): Promise<Answer<unknown> | undefined> {
-    const [first] = await database.query<{ request_hash: string; status: number; body: string }>(
+    const [first] = await database.direct.query<{ request_hash: string; status: number; body: string }>(
       "SELECT request_hash, status, body FROM stored_answer WHERE actor_id = $1 AND key = $2",
       [actor.id, key],
     );
@@ -60,21 +60,24 @@ export async function answerOnce(
     return answer(first.status, route.replay ? await route.replay(body, call) : body);
   }
 
-  const commit: Context["commit"] = (work, { final = () => true } = {}) =>
-    database.transaction(async (tx) => {
-      const result = await work(tx);
-      if (!stored && final(result)) {
-        await store(tx, result);
-        tx.afterCommit(() => (stored = true));
-      }
-      return result;
-    });
+  const storing =
+    <Within extends SqlTx>(transact: Transact<Within>): Commit<Within> =>
+    (work, { final = () => true } = {}) =>
+      transact(async (tx) => {
+        const result = await work(tx);
+        if (!stored && final(result)) {
+          await store(tx, result);
+          tx.afterCommit(() => (stored = true));
+        }
+        return result;
+      });
 
   const earlier = await firstAnswer();
   if (earlier) return earlier;
   try {
-    const result = await route.handle({ ...call, context: { ...call.context, commit } });
-    if (!stored && !(result instanceof Response)) await store(database, result);
+    const commits = { commit: storing(database.transaction), commitDirect: storing(database.direct.transaction) };
+    const result = await route.handle({ ...call, context: { ...call.context, ...commits } });
+    if (!stored && !(result instanceof Response)) await store(database.direct, result);
     return result;
   } catch (error) {
     // The loser of a race is often refused for the very change that the winner made.

@@ -2,7 +2,7 @@ import type { z } from "zod";
 import { PERSON_ROLES, type Actor, type Role } from "../../core/actor";
 import type { Json } from "../../core/json";
 import type { Fault } from "../../core/refusal";
-import type { Tx } from "../database/database";
+import type { SqlTx, Tx } from "../database/database";
 import type { Services } from "../services";
 
 export const AGENTS: readonly Role[] = ["agent"];
@@ -24,8 +24,15 @@ export interface Context extends PublicContext {
    * One transaction, whose result is what the handler returns. Under an Idempotency-Key that answer is stored in the
    * same transaction, unless `final` says that the handler will go on.
    */
-  commit: <T>(work: (tx: Tx) => Promise<T>, options?: { final?: (result: T) => boolean }) => Promise<T>;
+  commit: Commit<Tx>;
+  /** The same without Prisma, which is all that a change to a run needs. */
+  commitDirect: Commit<SqlTx>;
 }
+
+export type Commit<Within> = <T>(
+  work: (tx: Within) => Promise<T>,
+  options?: { final?: (result: T) => boolean },
+) => Promise<T>;
 
 export class Answer<Body> {
   constructor(

@@ -46,7 +46,7 @@ export async function inBulk<Done>(
         (done) => void outcomes.done.push(done),
         (error: unknown) => listAsMisfits(tried, error),
       );
-    await context.database
+    await context.database.direct
       .transaction(async (tx) =>
         work(await LockedRun.open(tx, context, run_id, prefetch(own.map(({ id }) => id))), own, tryTo),
       )

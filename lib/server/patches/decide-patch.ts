@@ -2,7 +2,7 @@ import type { z } from "zod";
 import type { approveBody, PatchView } from "../../contract/patches";
 import { staleRefusal } from "../../core/patch/approval";
 import type { Policy } from "../../core/policy";
-import type { Tx } from "../database/database";
+import type { SqlTx } from "../database/database";
 import type { Context } from "../http/route";
 import { LockedRun, runOf, type Order } from "../runs/locked-run";
 import { draftIfNoModel } from "./draft-patch";
@@ -16,7 +16,7 @@ export async function approvePatch(
   patchId: string,
   body: z.infer<typeof approveBody>,
 ): Promise<PatchView> {
-  const patch = await context.commit(
+  const patch = await context.commitDirect(
     (tx) =>
       execute(tx, context, patchId, (policy) => ({
         type: "approve",
@@ -32,11 +32,11 @@ export async function approvePatch(
 
 export function changePatch(context: Context, order: Exclude<PatchOrder, { type: "approve" }>): Promise<PatchView> {
   if (order.type === "clarify") refuseLongText(context, { answer: order.answer });
-  return context.commit((tx) => execute(tx, context, order.patchId, () => order));
+  return context.commitDirect((tx) => execute(tx, context, order.patchId, () => order));
 }
 
 async function execute(
-  tx: Tx,
+  tx: SqlTx,
   context: Context,
   patchId: string,
   orderUnder: (policy: Policy) => PatchOrder,

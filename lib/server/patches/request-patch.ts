@@ -20,7 +20,7 @@ export function revisePlan(context: Context, runId: string, operations: Operatio
 }
 
 function requestPatch(context: Context, runId: string, order: Order): Promise<PatchView> {
-  return context.commit(async (tx) => {
+  return context.commitDirect(async (tx) => {
     const locked = await LockedRun.open(tx, context, runId, { plan: true });
     const patchId = firstOfType(await locked.execute(order), "patch.requested")?.data.patch_id ?? "";
     await draftIfNoModel(context, locked, patchId);

@@ -8,7 +8,7 @@ type RunOrder = Extract<Order, { type: "pause" | "resume" | "abort" | "finish" |
 
 /** Gives an order that concerns the run as a whole, and returns the run. */
 export function changeRun(context: Context, runId: string, order: RunOrder): Promise<RunView> {
-  return context.commit(async (tx) => {
+  return context.commitDirect(async (tx) => {
     const locked = await LockedRun.open(tx, context, runId, { plan: true });
     await locked.execute(order);
     return runView(locked.run, locked.loaded.lastSeenAt);
@@ -16,7 +16,7 @@ export function changeRun(context: Context, runId: string, order: RunOrder): Pro
 }
 
 export function addContext(context: Context, runId: string, messages: Json[]): Promise<{ seq: number }> {
-  return context.commit(async (tx) => {
+  return context.commitDirect(async (tx) => {
     const locked = await LockedRun.open(tx, context, runId);
     await locked.execute({ type: "add_context", messages });
     return { seq: locked.run.head.seq };

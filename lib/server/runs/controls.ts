@@ -3,7 +3,7 @@ import type { Policy } from "../../core/policy";
 import type { StandingApproval } from "../../core/policy/standing-approval";
 import type { Stopped } from "../../core/policy/stop";
 import { currentPolicy } from "../access/policy";
-import type { Database, Queryable } from "../database/database";
+import type { Database, Sql } from "../database/database";
 
 /** What people have set for all runs. */
 export interface Controls {
@@ -32,13 +32,13 @@ export const CONTROLS = `
 /** A version of the policy never changes, so the last one read is kept. */
 const policies = new WeakMap<Database, Policy>();
 
-export async function controlsFrom(db: Queryable, database: Database, row: ControlsRow): Promise<Controls> {
+export async function controlsFrom(db: Sql, database: Database, row: ControlsRow): Promise<Controls> {
   let policy = policies.get(database);
   if (policy?.version !== row.policy_version) policies.set(database, (policy = await currentPolicy(db)));
   return { policy, stopped: parseJson(row.stopped ?? "[]"), standing: parseJson(`[${row.standing ?? ""}]`) };
 }
 
-export async function readControls(db: Queryable, database: Database, runId: string): Promise<Controls> {
+export async function readControls(db: Sql, database: Database, runId: string): Promise<Controls> {
   const [row] = await db.query<ControlsRow>(`SELECT ${CONTROLS}`, [runId]);
   return controlsFrom(db, database, row as ControlsRow);
 }

@@ -7,7 +7,7 @@ import { runIdOf } from "../../core/run/ids";
 import { notFound } from "../../core/run/lookup";
 import type { Run } from "../../core/run/state";
 import { appendEvents } from "../audit/append-events";
-import type { Tx } from "../database/database";
+import type { SqlTx } from "../database/database";
 import { queueMessages } from "../notifications";
 import type { Services } from "../services";
 import type { Controls } from "./controls";
@@ -25,12 +25,12 @@ const SEEN_EVERY_MS = 1000;
 /** A run that this transaction alone may change. The state, its events and the jobs that they cause go in together. */
 export class LockedRun {
   constructor(
-    private readonly tx: Tx,
+    private readonly tx: SqlTx,
     private readonly caller: Caller,
     readonly loaded: LoadedRun & { controls: Controls },
   ) {}
 
-  static async open(tx: Tx, caller: Caller, runId: string, prefetch: Prefetch = {}): Promise<LockedRun> {
+  static async open(tx: SqlTx, caller: Caller, runId: string, prefetch: Prefetch = {}): Promise<LockedRun> {
     return new LockedRun(tx, caller, await lockRun(tx, caller, runId, prefetch));
   }
 
@@ -66,7 +66,7 @@ export class LockedRun {
 
 /** `after` is the run as `events` leave it, and `loaded` becomes that. */
 export async function storeEvents(
-  tx: Tx,
+  tx: SqlTx,
   caller: Caller,
   loaded: LoadedRun,
   events: RunEvent[],

@@ -2,7 +2,7 @@ import type { Reason } from "../../core/escalation/escalation";
 import { parseJson } from "../../core/json";
 import type { RunEvent } from "../../core/run/events";
 import type { Brief, Run, Step } from "../../core/run/state";
-import type { Tx } from "../database/database";
+import type { SqlTx, Tx } from "../database/database";
 import type { Services } from "../services";
 
 export type ModelQueue = "draft-patch" | "write-report" | "judge-output" | "find-route";
@@ -16,7 +16,7 @@ export interface ModelJob {
 const REPORTED: readonly Reason[] = ["RETRY_BUDGET_EXHAUSTED", "NON_RETRYABLE_ERROR", "OUTCOME_UNKNOWN"];
 
 /** Queues the model's work that the events call for, given the run after them. */
-export async function queueJobs(tx: Tx, { jobs, settings }: Services, run: Run, events: RunEvent[]): Promise<void> {
+export async function queueJobs(tx: SqlTx, { jobs, settings }: Services, run: Run, events: RunEvent[]): Promise<void> {
   if (!settings.model) return;
   for (const event of events) {
     const [queue, id] = jobFor(run, event) ?? [];

@@ -3,7 +3,7 @@ import { parseJson } from "../../../core/json";
 import { blankRun } from "../../../core/run/evolve";
 import { absenceKey, notFound, NotLoaded, type Wanted } from "../../../core/run/lookup";
 import { COLLECTIONS, type Collection, type Run } from "../../../core/run/state";
-import type { Database, Queryable, Tx } from "../../database/database";
+import type { Database, Sql, SqlTx } from "../../database/database";
 import { CONTROLS, controlsFrom, type Controls, type ControlsRow } from "../controls";
 import { TABLES } from "./tables";
 
@@ -41,7 +41,7 @@ const MOST_LOADS = 8;
 
 /** Locks the run for the rest of the transaction. Every change to a run takes this lock, and no other. */
 export async function lockRun(
-  tx: Tx,
+  tx: SqlTx,
   { actor, database }: { actor: Actor; database: Database },
   runId: string,
   prefetch: Prefetch,
@@ -56,7 +56,7 @@ export async function lockRun(
 }
 
 /** Reads without a lock. The run's row and the records come from one statement, and so from one moment. */
-export async function readRun(db: Queryable, actor: Actor, runId: string, prefetch: Prefetch = {}): Promise<LoadedRun> {
+export async function readRun(db: Sql, actor: Actor, runId: string, prefetch: Prefetch = {}): Promise<LoadedRun> {
   const { selects, params } = recordSelects(runId, prefetch);
   const own = `SELECT 'run' AS collection, '' AS id, row_to_json(own)::text AS state FROM (${RUN_ROW}) AS own`;
   const rows = await db.query<RecordRow | (Omit<RecordRow, "collection"> & { collection: "run" })>(
@@ -72,7 +72,7 @@ export async function readRun(db: Queryable, actor: Actor, runId: string, prefet
 }
 
 /** Calls `read` until it has all that it asks for. */
-export async function loadingAsNeeded<T>(db: Queryable, run: Run, read: (run: Run) => T): Promise<T> {
+export async function loadingAsNeeded<T>(db: Sql, run: Run, read: (run: Run) => T): Promise<T> {
   for (let loads = 0; ; loads++) {
     try {
       return read(run);
@@ -97,7 +97,7 @@ function fromRow(row: RunRow | undefined, actor: Actor, runId: string): LoadedRu
   return { run, auditHash: row.audit_hash, lastSeenAt: row.last_seen_at };
 }
 
-async function loadRecords(db: Queryable, run: Run, prefetch: Prefetch): Promise<void> {
+async function loadRecords(db: Sql, run: Run, prefetch: Prefetch): Promise<void> {
   const { selects, params } = recordSelects(run.head.id, prefetch);
   if (selects.length > 0) addRecords(run, prefetch, await db.query<RecordRow>(selects.join(" UNION ALL "), params));
 }
@@ -110,6 +110,10 @@ function recordSelects(runId: string, prefetch: Prefetch): { selects: string[]; 
     const ids = prefetch[collection];
     return ids?.length ? [select(collection, `id = ANY($${params.push(ids)}::text[])`)] : [];
   });
+  if (prefetch.attempts?.length && !prefetch.plan) {
+    const attempts = `SELECT step_id FROM attempt WHERE run_id = $1 AND id = ANY($${params.push(prefetch.attempts)}::text[])`;
+    selects.push(select("steps", `id = ANY(ARRAY(${attempts}))`));
+  }
   if (prefetch.plan) {
     selects.push(
       select("steps", "true"),

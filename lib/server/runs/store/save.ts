@@ -1,11 +1,11 @@
 import { stringifyJson } from "../../../core/json";
 import { COLLECTIONS, statusOf, type Collection, type Records, type Run } from "../../../core/run/state";
 import { searchable } from "../../../core/text";
-import type { Tx } from "../../database/database";
+import type { Sql, SqlTx } from "../../database/database";
 import { COLUMNS, searchText, TABLES } from "./tables";
 
 /** Reserves a new run's row, for `saveRun` to fill. False if its agent has a run with that external id. */
-export async function insertRun(tx: Tx, { head, brief }: Run, now: Date): Promise<boolean> {
+export async function insertRun(tx: SqlTx, { head, brief }: Run, now: Date): Promise<boolean> {
   const labels = Object.entries(brief.labels).map(([key, value]) => searchable(`${key}=${value}`));
   const inserted = await tx.query(
     `INSERT INTO run (id, agent_id, external_id, parent_run_id, risk_level, labels, created_at, last_seen_at,
@@ -25,7 +25,7 @@ interface Saving {
 }
 
 /** Writes what differs between two states of a locked run, in one statement. */
-export async function saveRun(tx: Tx, before: Run, after: Run, { auditHash, now, seen }: Saving): Promise<void> {
+export async function saveRun(tx: SqlTx, before: Run, after: Run, { auditHash, now, seen }: Saving): Promise<void> {
   const { head, brief, catalog } = after;
   const params: unknown[] = [head.id];
   const param = (value: unknown, type: string): string => `$${params.push(value)}::${type}`;
@@ -77,6 +77,6 @@ function upsert<C extends Collection>(
   ];
 }
 
-export async function markSeen(db: Pick<Tx, "query">, runId: string): Promise<void> {
+export async function markSeen(db: Sql, runId: string): Promise<void> {
   await db.query("UPDATE run SET last_seen_at = $2::timestamptz WHERE id = $1", [runId, new Date()]);
 }
