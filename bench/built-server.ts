@@ -11,6 +11,8 @@ import { packageRoot } from "../lib/package-root";
 export type Post = <Answer>(path: string, body?: object) => Promise<Answer>;
 
 export interface BuiltServer {
+  url: string;
+  agentKey: string;
   agent: Post;
   operator: Post;
   reviewer: Post;
@@ -33,11 +35,15 @@ export async function startBuiltServer(postgresUrl: string): Promise<BuiltServer
     stdio: ["ignore", "pipe", "ignore"],
   });
   const [printed] = (await once(server.stdout, "data")) as [Buffer];
-  const url = /http:\/\/[\d.]+:\d+/.exec(printed.toString())?.[0];
+  const url = /http:\/\/[\d.]+:\d+/.exec(printed.toString())?.[0] ?? "";
 
-  async function client(...args: string[]): Promise<Post> {
+  async function issue(...args: string[]): Promise<string> {
     const { stdout } = await promisify(execFile)(process.execPath, [BIN, ...args], options);
-    const headers = { authorization: `Bearer ${stdout.trim().split("\n").at(-1)}`, "content-type": "application/json" };
+    return stdout.trim().split("\n").at(-1) ?? "";
+  }
+
+  function client(token: string): Post {
+    const headers = { authorization: `Bearer ${token}`, "content-type": "application/json" };
     return async (path, body = {}) => {
       const response = await fetch(`${url}/api/v1${path}`, { method: "POST", headers, body: JSON.stringify(body) });
       if (!response.ok) throw new Error(`${path}: ${await response.text()}`);
@@ -45,10 +51,13 @@ export async function startBuiltServer(postgresUrl: string): Promise<BuiltServer
     };
   }
 
+  const agentKey = await issue("agent", "add", "bench");
   return {
-    agent: await client("agent", "add", "bench"),
-    operator: await client("user", "add", "operator@example.com", "--role", "operator", "--token"),
-    reviewer: await client("user", "add", "reviewer@example.com", "--role", "reviewer", "--token"),
+    url,
+    agentKey,
+    agent: client(agentKey),
+    operator: client(await issue("user", "add", "operator@example.com", "--role", "operator", "--token")),
+    reviewer: client(await issue("user", "add", "reviewer@example.com", "--role", "reviewer", "--token")),
     async stop() {
       server.kill();
       await once(server, "close");
