@@ -4,6 +4,7 @@ import { PERSON_ROLES, type PersonRole } from "../lib/core/actor";
 import { Refusal } from "../lib/core/refusal";
 import { SetupError } from "../lib/server/setup-error";
 import manifest from "../package.json";
+import type { VerifyOptions } from "./verify";
 import { mcpCommand } from "../sdk/mcp/command";
 
 const WRONG_CALL = 2;
@@ -71,12 +72,10 @@ program
   .command("verify")
   .description("Verify an export, or with no file the database. Exits with 1 and names the first bad event")
   .argument("[file]", "a JSON Lines export, or - for standard input")
-  .option("--partial", "allow gaps in the file's streams, which a filtered export has")
-  .action(async (file: string | undefined, { partial = false }: { partial?: boolean }) =>
-    (await import("./verify")).verify(file, partial),
-  );
-
-program.addCommand(mcpCommand().copyInheritedSettings(program));
+  .option("--checkpoint <file>", "a checkpoint that was kept earlier, from which the log must have only grown")
+  .option("--key <file>", "the public keys, one on each line, that may have signed the checkpoints")
+  .option("--partial", "allow a filtered export, with gaps in its streams and less than the checkpoint covers")
+  .action(async (file: string | undefined, options: VerifyOptions) => (await import("./verify")).verify(file, options));
 
 try {
   if (existsSync(".env")) process.loadEnvFile();

@@ -1,18 +1,36 @@
-import { createReadStream, existsSync } from "node:fs";
+import { createReadStream, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Verification } from "../lib/contract/audit";
+import { isSignedBy, readCheckpoint, readPublicKeys } from "../lib/core/audit/checkpoint";
+import type { Findings } from "../lib/core/audit/export-check";
+import type { Trust } from "../lib/core/audit/seal-check";
 import { verifyExport } from "../lib/core/audit/verify-export";
 import { count } from "../lib/core/text";
 import { SetupError } from "../lib/server/setup-error";
 
 const FINDING = 1;
 
-export async function verify(file: string | undefined, partial: boolean): Promise<void> {
+export interface VerifyOptions {
+  checkpoint?: string;
+  key?: string;
+  partial?: boolean;
+}
+
+export async function verify(
+  file: string | undefined,
+  { checkpoint, key, partial = false }: VerifyOptions,
+): Promise<void> {
   if (partial && file === undefined) throw new SetupError("--partial is for a file. The database must have no gaps.");
-  const { events, streams, blobs, first_fault } = await (file === undefined
-    ? verifyStore()
-    : verifyFile(file, partial));
+  const trust: Trust = {
+    held: checkpoint === undefined ? [] : [readFile(checkpoint, readCheckpoint)],
+    keys: key === undefined ? undefined : readFile(key, readPublicKeys),
+    partial,
+  };
+  const { events, streams, blobs, unsealed, first_fault } = await (file === undefined
+    ? verifyStore(trust)
+    : verifyFile(file, trust));
+  if (!trust.keys) console.error("Warning: No public key was given, so no signature was checked.");
   if (first_fault) {
     const { stream, seq, message } = first_fault;
     // The name comes from the file under suspicion, and must not be able to drive the terminal.
@@ -20,16 +38,29 @@ export async function verify(file: string | undefined, partial: boolean): Promis
     const at = place.filter(Boolean).join(", ");
     console.log(`Verification failed${at && ` at ${at}`}: ${message}`);
     process.exitCode = FINDING;
-  } else console.log(`Verified ${count(events, "event")} in ${count(streams, "stream")}, and ${count(blobs, "blob")}.`);
+  } else {
+    console.log(`Verified ${count(events, "event")} in ${count(streams, "stream")}, and ${count(blobs, "blob")}.`);
+    console.log(`${events - unsealed} sealed, ${unsealed} unsealed.`);
+    for (const { size } of trust.held ?? [])
+      console.log(`The log has only grown since the checkpoint of ${count(size, "event")}.`);
+  }
 }
 
-async function verifyFile(file: string, partial: boolean): Promise<Verification> {
+function readFile<Content>(file: string, read: (text: string) => Content): Content {
+  try {
+    return read(readFileSync(file, "utf8"));
+  } catch (cause) {
+    throw new SetupError(`${file}: ${(cause as Error).message}`, { cause });
+  }
+}
+
+async function verifyFile(file: string, trust: Trust): Promise<Findings> {
   try {
     const lines = createInterface({
       input: file === "-" ? process.stdin : createReadStream(file),
       crlfDelay: Infinity,
     });
-    const { warnings, ...verification } = await verifyExport(lines, { partial });
+    const { warnings, ...verification } = await verifyExport(lines, trust);
     for (const warning of warnings) console.error(`Warning: ${warning}`);
     return verification;
   } catch (cause) {
@@ -37,7 +68,7 @@ async function verifyFile(file: string, partial: boolean): Promise<Verification>
   }
 }
 
-async function verifyStore(): Promise<Verification> {
+async function verifyStore({ held = [], keys }: Trust): Promise<Findings> {
   const settings = (await import("../lib/server/settings")).readSettings(process.env);
   // Opening it would make an empty store, which would verify.
   if (!settings.databaseUrl && !existsSync(join(settings.dataDir, "database"))) {
@@ -45,5 +76,13 @@ async function verifyStore(): Promise<Verification> {
       `There is no store in ${settings.dataDir}. Name a file, or set DATABASE_URL or SIGNALBOX_DATA_DIR.`,
     );
   }
-  return (await import("./call-api")).callApi(settings, "/audit/verify");
+  const query = new URLSearchParams(held.map(({ note }) => ["checkpoint", note]));
+  const found = await (await import("./call-api")).callApi<Verification>(settings, `/audit/verify?${query}`);
+  const notes = [found.checkpoint ?? "", ...held.map(({ note }) => note)];
+  if (!found.ok || !keys || notes.every((note) => isSignedBy(note, keys))) return found;
+  return {
+    ...found,
+    ok: false,
+    first_fault: { stream: null, seq: null, message: "A checkpoint is signed by none of the keys." },
+  };
 }

@@ -1,3 +1,4 @@
+import { z } from "zod";
 import {
   auditPageSchema,
   auditQuery,
@@ -12,7 +13,9 @@ import { gatherEvidence } from "../../lib/server/audit/evidence";
 import { exportEvents, MEDIA_TYPES } from "../../lib/server/audit/export-events";
 import { listEvents, showBlob } from "../../lib/server/audit/list-events";
 import { verifyStore } from "../../lib/server/audit/verify-store";
+import { textFile } from "../../lib/server/http/responses";
 import { AUDITORS, PEOPLE, route } from "../../lib/server/http/route";
+import { currentPublicKey, issueCheckpoint } from "../../lib/server/sealing/issue-checkpoint";
 
 export const auditRoutes = [
   route({
@@ -40,7 +43,7 @@ export const auditRoutes = [
     query: exportQuery,
     response: exportLineSchema,
     streams: Object.values(MEDIA_TYPES),
-    handle: ({ query, context }) => exportEvents(context.database, query),
+    handle: ({ query, context }) => exportEvents(context, query),
   }),
   route({
     method: "GET",
@@ -49,7 +52,25 @@ export const auditRoutes = [
     roles: AUDITORS,
     query: verifyQuery,
     response: verificationSchema,
-    handle: ({ query, context }) => verifyStore(context.database, query.run_id, context.signal),
+    handle: ({ query, context }) => verifyStore(context, query.run_id, query.checkpoint),
+  }),
+  route({
+    method: "GET",
+    path: "/audit/checkpoint",
+    summary: "Download a signed checkpoint of all that has been recorded, to keep elsewhere",
+    roles: AUDITORS,
+    response: z.string(),
+    streams: ["text/plain"],
+    handle: async ({ context }) => textFile("signalbox.checkpoint", (await issueCheckpoint(context)).note),
+  }),
+  route({
+    method: "GET",
+    path: "/audit/key",
+    summary: "Download the public key with which this server signs checkpoints",
+    roles: AUDITORS,
+    response: z.string(),
+    streams: ["text/plain"],
+    handle: async ({ context }) => textFile("signalbox.key", `${await currentPublicKey(context)}\n`),
   }),
   route({
     method: "GET",

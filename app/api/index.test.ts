@@ -37,6 +37,8 @@ const ADMITTED: Record<string, string> = {
   "GET /audit/blobs/{stream}/{hash}": PEOPLE,
   "GET /audit/export": AUDITORS,
   "GET /audit/verify": AUDITORS,
+  "GET /audit/checkpoint": AUDITORS,
+  "GET /audit/key": AUDITORS,
 
   "POST /runs": "agent",
   "POST /runs/{id}/next": "agent",

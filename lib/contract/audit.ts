@@ -54,14 +54,27 @@ export type BlobView = z.infer<typeof blobViewSchema>;
 export const exportQuery = auditFilters.extend({
   format: z.enum(["jsonl", "csv"]).default("jsonl"),
   content: z.stringbool().default(true),
+  since: z.coerce
+    .number()
+    .pipe(z.int().min(0))
+    .optional()
+    .meta({ description: "The size of an earlier checkpoint, to which a filtered export is to be linked" }),
 });
 
-export const verifyQuery = auditFilters.pick({ run_id: true });
+export const verifyQuery = auditFilters.pick({ run_id: true }).extend({
+  checkpoint: z
+    .string()
+    .max(10_000)
+    .optional()
+    .meta({ description: "An earlier one, from which the log must have grown" }),
+});
 export const verificationSchema = z.object({
   ok: z.boolean(),
   events: z.int(),
   streams: z.int(),
   blobs: z.int(),
+  unsealed: z.int().meta({ description: "Events that the checkpoint does not cover yet" }),
+  checkpoint: z.string().nullable(),
   first_fault: z.object({ stream: z.string().nullable(), seq: z.int().nullable(), message: z.string() }).nullable(),
 });
 export type Verification = z.infer<typeof verificationSchema>;

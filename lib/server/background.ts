@@ -8,10 +8,12 @@ import { sweepTraces } from "./otlp/sweep";
 import { draftPatch } from "./patches/draft-patch";
 import { modelWork, type ModelWork } from "./runs/model-work";
 import { requeueJobs, type ModelJob, type ModelQueue } from "./runs/queue-jobs";
+import { sealIfDue } from "./sealing/seal";
 import type { Services } from "./services";
 
 const LEASE_SWEEP_MS = 500;
 const DEADLINE_SWEEP_MS = 500;
+const SEAL_MS = 2000;
 const TRACE_SWEEP_MS = 1000;
 const SILENCE_SWEEP_MS = 60_000;
 /** Brings back a job that spent its retries while the database was failing. */
@@ -38,8 +40,11 @@ export async function startBackgroundWork(services: Services): Promise<() => Pro
   await startDeliveries(services, signal);
 
   async function every(intervalMs: number, sweep: () => Promise<void>): Promise<void> {
+    let lastFailure: string | undefined;
     while (await sleep(intervalMs, true, { signal }).catch(() => false)) {
-      await sweep().catch((error: unknown) => log.warn(`A sweep for overdue work failed: ${String(error)}`));
+      const failure = await sweep().then(() => undefined, String);
+      if (failure && failure !== lastFailure) log.warn(`Background work failed: ${failure}`);
+      lastFailure = failure;
     }
   }
   const startedAt = new Date();
@@ -47,6 +52,7 @@ export async function startBackgroundWork(services: Services): Promise<() => Pro
     every(LEASE_SWEEP_MS, () => lapseLeases(services, startedAt)),
     every(Math.min(SILENCE_SWEEP_MS, settings.agentSilentAfterS * 250), () => noticeSilentAgents(services)),
     every(DEADLINE_SWEEP_MS, () => passDeadlines(services)),
+    every(SEAL_MS, () => sealIfDue(services)),
     every(TRACE_SWEEP_MS, () => sweepTraces(services)),
     every(REQUEUE_MS, () => requeueJobs(services)),
   ];

@@ -22,6 +22,10 @@ const environmentSchema = z
     SIGNALBOX_DATA_DIR: z.string().default(".signalbox"),
     SIGNALBOX_PUBLIC_URL: httpUrl.transform((url) => new URL(url).origin).optional(),
     SIGNALBOX_SECRET: z.string().min(32).optional(),
+    SIGNALBOX_SIGNING_KEY: z
+      .string()
+      .regex(/^[\w+/-]{43}=?$/, "Expected 32 bytes in base64, such as `openssl rand -base64 32` prints")
+      .optional(),
     SIGNALBOX_ADMIN_EMAIL: z.email().toLowerCase().default("admin@signalbox.local"),
     SIGNALBOX_LOG_LEVEL: z.enum(["debug", "info", "warn", "error", "silent"]).default("info"),
     OPENAI_API_KEY: z.string().optional(),
@@ -61,6 +65,8 @@ export interface Settings {
   /** Where people reach the console, if that is not where the server listens. */
   publicUrl: string | null;
   secret: string;
+  /** Of the Ed25519 key that signs checkpoints. Null derives it from the secret. */
+  signingSeed: Uint8Array | null;
   adminEmail: string;
   logLevel: string;
   model: ModelSettings | null;
@@ -89,6 +95,7 @@ export function readSettings(environment: Record<string, string | undefined>): S
     get secret() {
       return (env.SIGNALBOX_SECRET ??= storedSecret(dataDir));
     },
+    signingSeed: env.SIGNALBOX_SIGNING_KEY ? Buffer.from(env.SIGNALBOX_SIGNING_KEY, "base64") : null,
     adminEmail: env.SIGNALBOX_ADMIN_EMAIL,
     logLevel: env.SIGNALBOX_LOG_LEVEL,
     model: modelOf(env),

@@ -2,6 +2,7 @@ import canonicalize from "canonicalize";
 import { sha256 } from "../hash";
 import { stringifyJson, type JsonObject } from "../json";
 import type { AuditEvent, NewEvent } from "./event";
+import { hashLeaf } from "./merkle";
 
 /** The newest event of a stream. */
 export interface Head {
@@ -20,6 +21,13 @@ export interface AuditBlob {
 /** The SHA-256 of the RFC 8785 form of an event's other seven fields. */
 export function hashEvent({ stream, seq, at, actor, type, data, prev_hash }: Omit<AuditEvent, "hash">): string {
   return sha256(canonicalize({ stream, seq, at, actor, type, data, prev_hash }) ?? "");
+}
+
+export type Sealed = Pick<AuditEvent, "stream" | "seq" | "hash">;
+
+/** A leaf names its event's place too, so that the tree can say which event is missing. */
+export function leafOf({ stream, seq, hash }: Sealed): string {
+  return hashLeaf(Buffer.from(`${stream} ${seq} ${hash}`));
 }
 
 export function hashBlob({ salt, content }: Pick<AuditBlob, "salt" | "content">): string {

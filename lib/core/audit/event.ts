@@ -4,6 +4,9 @@ import { jsonObject, time } from "../fields";
 
 export const SYSTEM_STREAM = "system";
 
+/** The event that accounts for the missing blobs of the events before it in its stream. */
+export const ERASURE = "run.erased";
+
 export const auditEventSchema = z.object({
   stream: z.string().meta({ description: "A run's id, or `system`" }),
   seq: z.int(),

@@ -7,6 +7,8 @@ export const EXPORT_FORMAT = "signalbox-audit/1";
 /** Strict, or a field that the hash does not cover could be slipped into a line that verifies. */
 export const eventLineSchema = auditEventSchema.extend({ actor: actorSchema.strict() }).strict();
 
+const path = z.array(z.string().regex(/^[\da-f]{64}$/));
+
 export const otherLineSchema = z.discriminatedUnion("kind", [
   z.object({
     kind: z.literal("header"),
@@ -14,13 +16,19 @@ export const otherLineSchema = z.discriminatedUnion("kind", [
     exported_at: z.string(),
     filters: z.record(z.string(), z.unknown()),
     content: z.boolean(),
+    order: z.enum(["log", "stream"]).optional(),
+    checkpoint: z.string().nullish(),
   }),
+  z.object({ kind: z.literal("proof"), index: z.int(), path }),
+  z.object({ kind: z.literal("consistency"), size: z.int(), path }),
+  z.object({ kind: z.literal("lost"), stream: z.string(), event_seq: z.int(), replaced: z.boolean() }),
   z.object({ kind: z.literal("blob"), stream: z.string(), hash: z.string(), salt: z.string(), content: z.string() }),
   z.object({ kind: z.literal("end"), events: z.int(), blobs: z.int() }),
 ]);
 
 export const exportLineSchema = z.union([eventLineSchema, otherLineSchema]);
 export type ExportLine = z.infer<typeof exportLineSchema>;
+export type Header = Extract<ExportLine, { kind: "header" }>;
 
 /** Escapes the characters that JSON allows in a string but some readers take for the end of a line. */
 export function toLine(line: ExportLine): string {

@@ -1,5 +1,5 @@
 import { hashBlob, hashEvent, type AuditBlob, type Head } from "./chain";
-import type { AuditEvent } from "./event";
+import { ERASURE, type AuditEvent } from "./event";
 
 /** Where the record is wrong. Verification stops at the first. */
 export class AuditFault extends Error {
@@ -14,7 +14,7 @@ export class AuditFault extends Error {
 
 export class Gap extends AuditFault {}
 
-export interface Findings {
+export interface ChainFindings {
   ok: boolean;
   events: number;
   streams: number;
@@ -27,6 +27,8 @@ export class Verifier {
   events = 0;
   blobs = 0;
   gaps = 0;
+  /** The first event of each stream whose blob is missing, until an erasure accounts for it. */
+  readonly bare = new Map<string, number>();
   private readonly heads = new Map<string, Head>();
   /** The newest event, until the blob that it names has come. */
   private namesBlob: AuditEvent | undefined;
@@ -34,7 +36,7 @@ export class Verifier {
   constructor(private readonly rules: { allowGaps: boolean; requireBlobs: boolean }) {}
 
   addEvent(event: AuditEvent): void {
-    this.requireLastBlob();
+    this.noteIfBare();
     const { stream, seq } = event;
     if (!hasItsHash(event)) throw new AuditFault(stream, seq, "The event does not match its hash.");
 
@@ -48,6 +50,7 @@ export class Verifier {
       throw new AuditFault(stream, seq, "The event's prev_hash is not the hash of the event before it.");
     }
     this.heads.set(stream, { seq, hash: event.hash });
+    if (event.type === ERASURE) this.bare.delete(stream);
     this.namesBlob = event.data.content_hash === undefined ? undefined : event;
     this.events++;
   }
@@ -64,13 +67,14 @@ export class Verifier {
     this.blobs++;
   }
 
-  /** Call it after the last event. */
-  requireLastBlob(): void {
-    if (!this.namesBlob || !this.rules.requireBlobs) return;
-    throw new AuditFault(this.namesBlob.stream, this.namesBlob.seq, "The event's content is missing.");
+  /** Call it after the last event. Where gaps are allowed, an erasure may be in one of them. */
+  finish(): void {
+    this.noteIfBare();
+    const [first] = this.bare;
+    if (first && !this.rules.allowGaps) throw new AuditFault(...first, "The event's content is missing.");
   }
 
-  findings(fault?: AuditFault): Findings {
+  findings(fault?: AuditFault): ChainFindings {
     return {
       ok: !fault,
       events: this.events,
@@ -78,6 +82,12 @@ export class Verifier {
       blobs: this.blobs,
       first_fault: fault ? { stream: fault.stream, seq: fault.seq, message: fault.message } : null,
     };
+  }
+
+  private noteIfBare(): void {
+    const event = this.namesBlob;
+    if (event && this.rules.requireBlobs && !this.bare.has(event.stream)) this.bare.set(event.stream, event.seq);
+    this.namesBlob = undefined;
   }
 }
 

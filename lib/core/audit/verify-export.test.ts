@@ -44,7 +44,7 @@ test("an event's hash is the SHA-256 of its canonical form, and a blob's that of
 });
 
 test("a whole export verifies, also with a byte order mark, CRLF and blank lines", async () => {
-  const whole = { ok: true, events: 6, streams: 2, blobs: 6, first_fault: null, warnings: [] };
+  const whole = { ok: true, events: 6, streams: 2, blobs: 6, unsealed: 6, first_fault: null, warnings: [] };
   expect(await verify(exported())).toEqual(whole);
   expect(await verify(`\ufeff${exported().join("\n")}`.replaceAll("\n", "\r\n").split("\n"))).toEqual(whole);
 });

@@ -1,38 +1,30 @@
 import { isJsonObject } from "../json";
 import { Refusal } from "../refusal";
 import { count } from "../text";
-import { eventLineSchema, EXPORT_FORMAT, otherLineSchema, type ExportLine } from "./export-lines";
-import { AuditFault, Gap, Verifier, type Findings } from "./verifier";
-
-type Header = Extract<ExportLine, { kind: "header" }>;
-
-/** These select whole streams. Any other filter leaves gaps. */
-const WHOLE_STREAM_FILTERS = ["run_id", "label"];
+import { ExportCheck, mayBeFiltered, type Findings } from "./export-check";
+import { eventLineSchema, EXPORT_FORMAT, otherLineSchema, type ExportLine, type Header } from "./export-lines";
+import type { Trust } from "./seal-check";
+import { AuditFault, Gap } from "./verifier";
 
 /** Verifies JSON Lines as they are read. Text that is no export at all is refused, and is not a finding. */
 export async function verifyExport(
   texts: AsyncIterable<string> | Iterable<string>,
-  { partial }: { partial: boolean },
+  trust: Trust,
 ): Promise<Findings & { warnings: string[] }> {
-  const rules = { allowGaps: partial, requireBlobs: false };
-  const verifier = new Verifier(rules);
+  let check: ExportCheck | undefined;
   let header: Header | undefined;
   let ended = false;
-  let started = false;
   let number = 0;
 
   function take(line: ExportLine): void {
     if (ended) throw new AuditFault(null, null, `Line ${number} comes after the closing line.`);
-    if ("seq" in line) verifier.addEvent(line);
-    else if (line.kind === "blob") verifier.addBlob(line);
-    else if (line.kind === "end") {
-      checkClosingLine(verifier, line);
-      ended = true;
+    if ("seq" in line || line.kind !== "header") {
+      (check ??= new ExportCheck(undefined, trust)).add(line);
+      ended = !("seq" in line) && line.kind === "end";
     } else {
-      if (started) throw new AuditFault(null, null, `Line ${number} is a header, but not the first line.`);
+      if (check) throw new AuditFault(null, null, `Line ${number} is a header, but not the first line.`);
       if (line.format !== EXPORT_FORMAT) throw unreadable(`Its format is ${line.format}, not ${EXPORT_FORMAT}.`);
-      header = line;
-      rules.requireBlobs = line.content;
+      check = new ExportCheck((header = line), trust);
     }
   }
 
@@ -42,16 +34,16 @@ export async function verifyExport(
       // Trimming also drops a byte order mark.
       const trimmed = text.trim();
       if (trimmed === "") continue;
-      take(parseLine(trimmed, number, started));
-      started = true;
+      take(parseLine(trimmed, number, check !== undefined));
     }
-    if (!started) throw unreadable("It is empty.");
+    if (!check) throw unreadable("It is empty.");
     if (header && !ended) throw new AuditFault(null, null, "The file is cut off: it has no closing line.");
-    return { ...verifier.findings(), warnings: warningsOf(verifier, header) };
+    check.finish();
+    return { ...check.findings(), warnings: warningsOf(check, header) };
   } catch (error) {
     if (!(error instanceof AuditFault)) throw error;
     if (error instanceof Gap && mayBeFiltered(header)) error.message += " If the export was filtered, use --partial.";
-    return { ...verifier.findings(error), warnings: [] };
+    return { ...(check ?? new ExportCheck(undefined, { partial: false })).findings(error), warnings: [] };
   }
 }
 
@@ -76,20 +68,10 @@ function jsonOrUndefined(text: string): unknown {
   }
 }
 
-function checkClosingLine(verifier: Verifier, { events, blobs }: { events: number; blobs: number }): void {
-  verifier.requireLastBlob();
-  if (events === verifier.events && blobs === verifier.blobs) return;
-  const stated = `${count(events, "event")} and ${count(blobs, "blob")}`;
-  const found = `${count(verifier.events, "event")} and ${count(verifier.blobs, "blob")}`;
-  throw new AuditFault(null, null, `The closing line counts ${stated}, but the file holds ${found}.`);
-}
-
-function mayBeFiltered(header: Header | undefined): boolean {
-  return !header || Object.keys(header.filters).some((filter) => !WHOLE_STREAM_FILTERS.includes(filter));
-}
-
-function warningsOf({ gaps }: Verifier, header: Header | undefined): string[] {
+function warningsOf({ chains: { gaps, bare } }: ExportCheck, header: Header | undefined): string[] {
   return [
+    bare.size > 0 &&
+      `Content is missing from ${count(bare.size, "stream")}, and the export does not show that it was erased.`,
     !header && "The file has no header, so events or content cut from its end would not be noticed.",
     header?.content === false && "The export holds no content, so only its events were checked.",
     gaps > 0 && `The streams have ${count(gaps, "gap")}, across which the chain could not be checked.`,

@@ -38,10 +38,14 @@ describeOnDatabases("the audit log", (getServer, kind) => {
   /** What verification finds after the tables' owner has changed them. The change is then rolled back. */
   async function afterTampering(tamper: (tx: Tx) => Promise<unknown>) {
     const attempt = database().transaction(async (tx) => {
-      for (const table of ["audit_event", "audit_blob"])
-        await tx.query(`ALTER TABLE ${table} DISABLE TRIGGER append_only`);
+      await tx.query("ALTER TABLE audit_event DISABLE TRIGGER append_only");
       await tamper(tx);
-      throw Object.assign(new Error("Roll back"), await verifyStore(tx));
+      const context = {
+        ...getServer().services,
+        database: { ...tx, direct: tx },
+        signal: new AbortController().signal,
+      };
+      throw Object.assign(new Error("Roll back"), await verifyStore(context as never));
     });
     return attempt.catch((error) => ("first_fault" in error ? error.first_fault : Promise.reject(error)));
   }
@@ -74,11 +78,14 @@ describeOnDatabases("the audit log", (getServer, kind) => {
     await addRun("thousand", Array(1000).fill(event({ data, content: data })));
   });
 
-  test.each(["audit_event", "audit_blob"])("%s refuses every change but an insert", async (table) => {
-    for (const sql of [`UPDATE ${table} SET hash = ''`, `DELETE FROM ${table}`, `TRUNCATE ${table}`]) {
-      await expect(database().query(sql)).rejects.toThrow("append-only");
-    }
-  });
+  test.each(["audit_event", "audit_blob", "log_leaf", "log_node"])(
+    "%s refuses every change but an insert",
+    async (table) => {
+      for (const sql of [`UPDATE ${table} SET hash = ''`, `DELETE FROM ${table}`, `TRUNCATE ${table}`]) {
+        await expect(database().query(sql)).rejects.toThrow("append-only");
+      }
+    },
+  );
 
   test("gives NUL, half a surrogate pair, a big integer and __proto__ back unchanged, by every way", async () => {
     const replayed = [];
@@ -91,8 +98,8 @@ describeOnDatabases("the audit log", (getServer, kind) => {
     expect((await get(`/audit/blobs/story/${page.body.data[1].data.content_hash}`)).text).toContain(AWKWARD);
 
     const { text } = await get("/audit/export?run_id=story");
-    expect(JSON.parse(text.split("\n")[4]!).content).toBe(AWKWARD);
-    expect(await verifyText(text)).toMatchObject({ ok: true, events: 4, blobs: 3, warnings: [] });
+    expect(JSON.parse(text.split("\n").filter((line) => line.startsWith('{"kind":"blob"'))[1]!).content).toBe(AWKWARD);
+    expect(await verifyText(text)).toMatchObject({ ok: true, events: 4, blobs: 3, unsealed: 0 });
   });
 
   test("lists events with exactly eight fields, and on request small contents and goals", async () => {
@@ -133,7 +140,8 @@ describeOnDatabases("the audit log", (getServer, kind) => {
     ["q=approved", [3]],
     ["q=' OR 1=1 --", []],
   ])("filters by %s", async (query, seqs) => {
-    const { data } = (await get(`/audit?${query}`)).body;
+    // The exports of other tests are on the record too, with their filters.
+    const data = (await get(`/audit?${query}`)).body.data.filter(({ type }) => type !== "audit.exported");
     expect(data.map(({ stream, seq }: any) => `${stream} ${seq}`)).toEqual(seqs.map((seq) => `story ${seq}`));
   });
 
@@ -161,29 +169,18 @@ describeOnDatabases("the audit log", (getServer, kind) => {
     expect(await verifyText(lines.join("\n"))).toMatchObject(sound);
 
     const place = { stream: "thousand", seq: 700 };
-    const changed = lines.with(1399, lines[1399]!.replace('"z":1', '"z":2'));
+    const changed = lines.map((line) => (line.includes('"seq":700,') ? line.replace('"z":1', '"z":2') : line));
     expect((await verifyText(changed.join("\n"))).first_fault).toMatchObject(place);
     const update = "UPDATE audit_event SET data = jsonb_set(data, '{a,z}', '2') WHERE seq = 700";
     expect(await afterTampering((tx) => tx.query(update))).toMatchObject(place);
   });
 
-  test.each<[string, string, number]>([
-    ["DELETE FROM audit_event WHERE stream = 'story' AND seq = 2", "story", 2],
-    ["DELETE FROM audit_event WHERE stream = 'story' AND seq > 2", "story", 3],
-    ["DELETE FROM audit_event WHERE stream = 'story'", "story", 1],
-    ["DELETE FROM audit_event WHERE stream = 'system' AND seq > 5", "system", 6],
-    ["UPDATE audit_event SET actor_role = 'admin' WHERE actor_id = 'u1'", "story", 3],
-    ["UPDATE audit_blob SET content = '{}' WHERE content LIKE '%Pay%'", "story", 1],
-    ["DELETE FROM audit_blob WHERE content LIKE '%xxx%'", "story", 4],
-  ])("finds %s", async (sql, stream, seq) => {
-    expect(await afterTampering((tx) => tx.query(sql))).toMatchObject({ stream, seq });
-  });
-
-  test("finds a last event that was changed and hashed anew", async () => {
-    const last = (await get("/audit?run_id=story&order=desc")).body.data[0];
-    const sql = "UPDATE audit_event SET type = 'forged', hash = $1 WHERE stream = 'story' AND seq = 4";
-    const fault = await afterTampering((tx) => tx.query(sql, [hashEvent({ ...last, type: "forged" })]));
-    expect(fault).toMatchObject({ stream: "story", seq: 4, message: expect.stringContaining("head") });
+  test("finds the loss of events that were not sealed yet, by the stream's stored head", async () => {
+    const fault = await afterTampering(async (tx) => {
+      await recordSystemEvent(tx, { actor: SYSTEM, type: "fresh", data: {} });
+      await tx.query("DELETE FROM audit_event WHERE type = 'fresh'");
+    });
+    expect(fault).toMatchObject({ stream: "system", message: expect.stringContaining("should end at") });
   });
 
   test("does not call a run that does not exist verified", async () => {

@@ -33,10 +33,10 @@ const WORDS = ["instruction", "notes", "note", "answer", "question", "summary"];
 
 /** All but the run's summary comes from its events, up to the head at the start. */
 export async function gatherEvidence(context: Context, runId: string): Promise<RunEvidence> {
-  const { database, actor, signal } = context;
+  const { database, actor } = context;
   const { run: stored, auditHash, lastSeenAt } = await readRun(database, actor, runId);
   const head = { seq: stored.head.seq, hash: auditHash };
-  const verification = await verifyStore(database, runId, signal);
+  const verification = await verifyStore(context, runId);
 
   const run = blankRun(runId);
   const calls = new EvidenceCalls(run);

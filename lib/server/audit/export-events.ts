@@ -1,10 +1,18 @@
 import { stringify, type Options } from "csv-stringify/sync";
 import type { z } from "zod";
-import type { AuditFilters, exportQuery } from "../../contract/audit";
-import { EXPORT_FORMAT, toLine } from "../../core/audit/export-lines";
-import type { Queryable } from "../database/database";
+import type { exportQuery } from "../../contract/audit";
+import { toLine } from "../../core/audit/export-lines";
+import { Refusal } from "../../core/refusal";
 import { streamResponse } from "../http/responses";
+import type { Context } from "../http/route";
+import { recentlyIssued } from "../sealing/issue-checkpoint";
+import { seal } from "../sealing/seal";
+import { storedCheckpoint } from "../sealing/stored-tree";
+import { headerOf, linesOf } from "./export-lines";
 import { readEvents, type Entry } from "./read-events";
+import { recordSystemEvent } from "./system-events";
+
+type Query = z.infer<typeof exportQuery>;
 
 export const MEDIA_TYPES = { jsonl: "application/x-ndjson", csv: "text/csv" };
 
@@ -13,30 +21,35 @@ const EVENT_COLUMNS = "stream seq at actor.type actor.id actor.name actor.role t
 // Quoting every text keeps a cell whole in a spreadsheet that splits on semicolons or tabs.
 const CSV: Options = { escape_formulas: true, quoted_string: true, record_delimiter: "windows" };
 
-export function exportEvents(db: Queryable, { format, content, ...filters }: z.infer<typeof exportQuery>): Response {
-  const entries = readEvents(db, filters, content);
-  return streamResponse(
-    inPieces(format === "csv" ? csvLines(entries, content) : jsonLines(entries, content, filters)),
-    {
-      "content-type": `${MEDIA_TYPES[format]}; charset=utf-8`,
-      "content-disposition": `attachment; filename="signalbox-audit.${format}"`,
-    },
-  );
+export function exportEvents(context: Context, query: Query): Response {
+  return streamResponse(inPieces(recordedLines(context, query)), {
+    "content-type": `${MEDIA_TYPES[query.format]}; charset=utf-8`,
+    "content-disposition": `attachment; filename="signalbox-audit.${query.format}"`,
+  });
 }
 
-async function* jsonLines(
-  entries: AsyncIterable<Entry>,
-  content: boolean,
-  filters: AuditFilters,
-): AsyncGenerator<string> {
-  yield toLine({ kind: "header", format: EXPORT_FORMAT, exported_at: new Date().toISOString(), filters, content });
+async function* recordedLines(context: Context, query: Query): AsyncGenerator<string> {
+  const { database, actor } = context;
+  const { format, content, since, ...filters } = query;
+  const event = { actor, type: "audit.exported", data: { format, content }, content: { filters } };
+  await database.transaction((tx) => recordSystemEvent(tx, event));
+  yield* format === "csv" ? csvLines(readEvents(database, filters, content), content) : jsonLines(context, query);
+}
+
+async function* jsonLines(context: Context, { format, content, since, ...filters }: Query): AsyncGenerator<string> {
+  const { database } = context;
+  // A log that can no longer be sealed is the one that most needs to be taken away and examined.
+  const checkpoint = await seal(context).catch((error: unknown) => {
+    if (error instanceof Refusal) return storedCheckpoint(database);
+    throw error;
+  });
+  const selection = { filters, content, checkpoint, earlier: [...(await recentlyIssued(database)), since ?? 0] };
+  yield toLine(headerOf(selection));
   const totals = { events: 0, blobs: 0 };
-  for await (const { event, blob } of entries) {
-    yield toLine(event);
-    totals.events++;
-    if (!blob) continue;
-    yield toLine({ kind: "blob", ...blob });
-    totals.blobs++;
+  for await (const line of linesOf(database, selection)) {
+    if ("seq" in line) totals.events++;
+    else if (line.kind === "blob") totals.blobs++;
+    yield toLine(line);
   }
   yield toLine({ kind: "end", ...totals });
 }

@@ -2,11 +2,11 @@ import type { AuditFilters } from "../../contract/audit";
 import type { AuditBlob } from "../../core/audit/chain";
 import type { AuditEvent } from "../../core/audit/event";
 import { parseJson, type Json } from "../../core/json";
-import type { Queryable } from "../database/database";
+import type { Queryable, Sql } from "../database/database";
 import { selectEvents, toEvent, type EventRow } from "./event-rows";
 import { conditionsOf } from "./filters";
 
-const PAGE_SIZE = 500;
+export const PAGE_SIZE = 500;
 
 export interface Entry {
   event: AuditEvent;
@@ -17,15 +17,15 @@ export interface Entry {
  * Reads stream by stream, with no transaction, up to the newest event at the start. In this order a write that
  * commits meanwhile can only lengthen a stream, and never leaves a gap in what was read.
  */
-export async function* readEvents(
+export async function* readPages(
   db: Queryable,
   filters: Partial<AuditFilters>,
   withBlobs: boolean,
-): AsyncGenerator<Entry> {
-  const [newest] = await db.query<{ position: number }>(
-    "SELECT coalesce(max(position), 0)::float8 AS position FROM audit_event",
+): AsyncGenerator<EventRow[]> {
+  const conditions = (await conditionsOf(db, filters)).add(
+    "event.position::float8 <= ?::float8",
+    await newestPosition(db),
   );
-  const conditions = (await conditionsOf(db, filters)).add("event.position::float8 <= ?::float8", newest?.position);
   let rows: EventRow[] = [];
   do {
     const params = [...conditions.params];
@@ -37,11 +37,28 @@ export async function* readEvents(
       `${selectEvents(withBlobs)} WHERE ${conditions.sql} AND ${after} ORDER BY event.stream, event.seq LIMIT ${PAGE_SIZE}`,
       params,
     );
+    yield rows;
+  } while (rows.length === PAGE_SIZE);
+}
+
+export async function* readEvents(
+  db: Queryable,
+  filters: Partial<AuditFilters>,
+  withBlobs: boolean,
+): AsyncGenerator<Entry> {
+  for await (const rows of readPages(db, filters, withBlobs)) {
     for (const row of rows) {
       const event = toEvent(row);
       yield { event, blob: await blobOf(db, event, row) };
     }
-  } while (rows.length === PAGE_SIZE);
+  }
+}
+
+export async function newestPosition(db: Sql): Promise<number> {
+  const [newest] = await db.query<{ position: number | null }>(
+    "SELECT max(position)::float8 AS position FROM audit_event",
+  );
+  return newest?.position ?? 0;
 }
 
 /** A stream's events in order, each with its content, for replay. */
@@ -55,11 +72,12 @@ export async function* readStream(
   }
 }
 
-export async function readBlob(db: Queryable, stream: string, hash: string): Promise<AuditBlob | null> {
-  return db.prisma.auditBlob.findFirst({ where: { stream, hash } });
+export async function readBlob(db: Sql, stream: string, hash: string): Promise<AuditBlob | null> {
+  const sql = "SELECT stream, hash, salt, content FROM audit_blob WHERE stream = $1 AND hash = $2";
+  return (await db.query<AuditBlob>(sql, [stream, hash]))[0] ?? null;
 }
 
-async function blobOf(db: Queryable, { stream, data }: AuditEvent, row: EventRow): Promise<AuditBlob | null> {
+export async function blobOf(db: Sql, { stream, data }: AuditEvent, row: EventRow): Promise<AuditBlob | null> {
   const hash = data.content_hash;
   if (typeof hash !== "string" || typeof row.salt !== "string") return null;
   if (typeof row.small_content !== "string") return readBlob(db, stream, hash);

@@ -1,9 +1,14 @@
 import type { Verification } from "../../contract/audit";
+import { readCheckpoint } from "../../core/audit/checkpoint";
 import { SYSTEM_STREAM } from "../../core/audit/event";
-import { AuditFault, Verifier } from "../../core/audit/verifier";
+import { ExportCheck } from "../../core/audit/export-check";
+import { AuditFault } from "../../core/audit/verifier";
 import { Refusal } from "../../core/refusal";
 import type { Queryable } from "../database/database";
-import { readEvents } from "./read-events";
+import type { PublicContext } from "../http/route";
+import { lastSeen } from "../sealing/last-seen";
+import { storedCheckpoint } from "../sealing/stored-tree";
+import { headerOf, linesOf } from "./export-lines";
 
 // One statement, so that heads and events are compared at one moment, whatever is being written.
 const FIRST_WRONG_END = `
@@ -18,25 +23,33 @@ const FIRST_WRONG_END = `
     AND (head.seq, head.hash) IS DISTINCT FROM (coalesce(newest.seq, 0), newest.hash)
   ORDER BY head.stream LIMIT 1`;
 
-/** Verifies one stream, or all. */
-export async function verifyStore(db: Queryable, stream?: string, signal?: AbortSignal): Promise<Verification> {
-  const verifier = new Verifier({ allowGaps: false, requireBlobs: true });
+/** Verifies one stream, or all, against the stored checkpoint, the last that this server saw, and any that was kept. */
+export async function verifyStore(context: PublicContext, stream?: string, kept?: string): Promise<Verification> {
+  const { database, signal } = context;
+  // In this order, since the stored one may move on meanwhile, and must not seem to be the older.
+  const held = [lastSeen(context) ?? [], kept === undefined ? [] : readCheckpoint(kept)].flat();
+  const checkpoint = await storedCheckpoint(database);
+  const selection = { filters: { run_id: stream }, content: true, checkpoint, earlier: held.map(({ size }) => size) };
+  const check = new ExportCheck(headerOf(selection), { held, partial: false, fromStore: true });
+  const verdict = (fault?: AuditFault): Verification => ({
+    ...check.findings(fault),
+    checkpoint: checkpoint?.note ?? null,
+  });
   try {
-    for await (const { event, blob } of readEvents(db, { run_id: stream }, true)) {
-      signal?.throwIfAborted();
-      verifier.addEvent(event);
-      if (blob) verifier.addBlob(blob);
+    for await (const line of linesOf(database, selection)) {
+      signal.throwIfAborted();
+      check.add(line);
     }
-    verifier.requireLastBlob();
-    await checkEnds(db, stream);
+    await checkEnds(database, stream);
+    check.finish();
   } catch (error) {
-    if (error instanceof AuditFault) return verifier.findings(error);
+    if (error instanceof AuditFault) return verdict(error);
     throw error;
   }
-  if (verifier.events === 0 && stream !== undefined && stream !== SYSTEM_STREAM) {
+  if (check.chains.events === 0 && stream !== undefined && stream !== SYSTEM_STREAM) {
     throw new Refusal("not_found", "unknown_run", `No run has the id ${stream}.`);
   }
-  return verifier.findings();
+  return verdict();
 }
 
 /** A chain that lost its end, or was hashed anew, is sound in itself. The head that is stored apart gives it away. */

@@ -23,6 +23,14 @@ export function jsonResponse(status: number, body: unknown, headers: Record<stri
   });
 }
 
+export function textFile(name: string, text: string): Response {
+  const headers = {
+    "content-type": "text/plain; charset=utf-8",
+    "content-disposition": `attachment; filename="${name}"`,
+  };
+  return new Response(text, { headers: { ...ALWAYS, ...headers } });
+}
+
 export function problemResponse(
   status: number,
   code: string,
