@@ -1,11 +1,16 @@
 // `npm test`: sets up what is missing, runs every test, and ends with one line of totals.
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, openSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { buildAll } from "./lib/build.js";
 import { provideChromium } from "./lib/chromium.js";
 import { providePostgres } from "./lib/postgres.js";
-import { must, readJson, toolSucceeds } from "./lib/run.js";
+import { providePython } from "./lib/python.js";
+import { must, pythonSucceeds, root, toolPath, toolSucceeds } from "./lib/run.js";
+
+const PACKAGE_TESTS = "test/package";
 
 const totals = { passed: 0, failed: 0, skipped: 0 };
 const notes = [];
@@ -21,34 +26,57 @@ process.on("exit", (code) => {
 
 /** A runner that crashed, or failed outside any test, counts as one failure. */
 function add(succeeded, report, countsOf) {
-  const counts = existsSync(report) ? countsOf(readJson(report)) : { passed: 0, failed: 1, skipped: 0 };
+  const counts = existsSync(report) ? countsOf(readFileSync(report, "utf8")) : { passed: 0, failed: 1, skipped: 0 };
   totals.passed += counts.passed;
   totals.failed += counts.failed || Number(!succeeded);
   totals.skipped += counts.skipped;
 }
 
+function vitestArgs(report, ...filters) {
+  return ["run", "--reporter=default", "--reporter=json", `--outputFile.json=${report}`, ...filters];
+}
+
+function vitestCounts(text) {
+  const { numPassedTests, numFailedTests, numPendingTests, numTodoTests } = JSON.parse(text);
+  return { passed: numPassedTests, failed: numFailedTests, skipped: numPendingTests + numTodoTests };
+}
+
 function runVitest(env) {
   const report = join(reports, "vitest.json");
-  const args = ["run", "--reporter=default", "--reporter=json", `--outputFile.json=${report}`];
-  add(toolSucceeds("vitest", "vitest", args, { env, stdout: 1 }), report, (result) => ({
-    passed: result.numPassedTests,
-    failed: result.numFailedTests,
-    skipped: result.numPendingTests + result.numTodoTests,
-  }));
+  const args = vitestArgs(report, `--exclude=${PACKAGE_TESTS}/**`);
+  add(toolSucceeds("vitest", "vitest", args, { env, stdout: 1 }), report, vitestCounts);
+}
+
+/** These keep one core busy, so they run beside pytest. The function that is returned waits, and prints them. */
+function startPackageTests() {
+  const [report, log] = ["package.json", "package.log"].map((name) => join(reports, name));
+  const output = openSync(log, "w");
+  const args = [toolPath("vitest", "vitest"), ...vitestArgs(report, PACKAGE_TESTS)];
+  const child = spawn(process.execPath, args, { cwd: root, stdio: ["ignore", output, output] });
+  const exited = once(child, "exit");
+  return async () => {
+    const [code] = await exited;
+    console.log(readFileSync(log, "utf8"));
+    add(code === 0, report, vitestCounts);
+  };
+}
+
+function runPytest(python, env) {
+  const report = join(reports, "pytest.xml");
+  add(pythonSucceeds(python, ["pytest", `--junitxml=${report}`], env), report, (xml) => {
+    const count = (name) => Number(new RegExp(`<testsuite [^>]*?\\b${name}="(\\d+)"`).exec(xml)[1]);
+    const failed = count("failures") + count("errors");
+    return { passed: count("tests") - failed - count("skipped"), failed, skipped: count("skipped") };
+  });
 }
 
 function runPlaywright(env) {
   const report = join(reports, "playwright.json");
   const options = { env: { ...env, PLAYWRIGHT_JSON_OUTPUT_FILE: report }, stdout: 1 };
-  add(
-    toolSucceeds("@playwright/test", "playwright", ["test", "--reporter=list,json"], options),
-    report,
-    ({ stats }) => ({
-      passed: stats.expected + stats.flaky,
-      failed: stats.unexpected,
-      skipped: stats.skipped,
-    }),
-  );
+  add(toolSucceeds("@playwright/test", "playwright", ["test", "--reporter=list,json"], options), report, (text) => {
+    const { expected, flaky, unexpected, skipped } = JSON.parse(text).stats;
+    return { passed: expected + flaky, failed: unexpected, skipped };
+  });
 }
 
 await buildAll();
@@ -56,6 +84,11 @@ const env = { SIGNALBOX_CHROMIUM: await provideChromium(), TEST_DATABASE_URL: aw
 if (!env.TEST_DATABASE_URL) {
   notes.push("Skipped the tests on PostgreSQL: install its server, or set TEST_DATABASE_URL, to run them too.");
 }
+const python = await providePython();
+const finishPackageTests = startPackageTests();
+if (python) runPytest(python, env);
+else notes.push("Skipped the tests of the Python client: install Python 3.10 or later to run them too.");
+await finishPackageTests();
 runVitest(env);
 must(env.SIGNALBOX_CHROMIUM, "Set SIGNALBOX_CHROMIUM to run the browser tests: installing Chromium");
 runPlaywright(env);
