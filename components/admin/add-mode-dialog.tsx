@@ -1,10 +1,11 @@
-import { useState, type ChangeEvent, type ReactNode } from "react";
+import type { ChangeEvent, ReactNode } from "react";
 import type { FailureMode } from "@/lib/core/check/failure-mode";
 import type { JsonObject } from "@/lib/core/json";
 import { Field } from "../ui/fields";
 import { FormDialog } from "../ui/form-dialog";
 import { useValueForm } from "../values/use-value-form";
 import { useCheckSettings } from "./use-check-settings";
+import { useFormDraft } from "./use-form-draft";
 
 const TESTS = {
   contains: { label: "Contains text", name: "Text", schema: { type: "string", description: "In any case" } },
@@ -30,10 +31,16 @@ const BLANK = {
 };
 
 export function AddModeDialog({ onClose }: { onClose: () => void }): ReactNode {
-  const [typed, setTyped] = useState(BLANK);
+  const [typed, setTyped] = useFormDraft("failure-mode", BLANK);
   const { name, schema } = TESTS[typed.test];
-  const operand = useValueForm([{ name, schema, required: true, initial: undefined }]);
-  const change = useCheckSettings(onClose);
+  const operand = useValueForm([{ name, schema, required: true, initial: undefined }], "admin.failure-mode.operand");
+  const change = useCheckSettings(close);
+
+  function close(): void {
+    setTyped(null);
+    operand.reset();
+    onClose();
+  }
 
   function submit(): void {
     const values = operand.read();
@@ -75,7 +82,7 @@ export function AddModeDialog({ onClose }: { onClose: () => void }): ReactNode {
       submitLabel="Add"
       action={change}
       onSubmit={submit}
-      onClose={onClose}
+      onClose={close}
     >
       <div className="grid gap-3 sm:grid-cols-2">
         <Field label="Id" hint="Such as payment_pending">

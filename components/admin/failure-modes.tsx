@@ -1,4 +1,6 @@
-import { Plus, X } from "lucide-react";
+"use client";
+
+import { Plus, ScanSearch, X } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { BUILT_IN_MODES } from "@/lib/core/check/built-in-modes";
 import type { FailureMode } from "@/lib/core/check/failure-mode";
@@ -11,40 +13,49 @@ import { Field } from "../ui/fields";
 import { FormDialog } from "../ui/form-dialog";
 import { VERDICT } from "../ui/looks";
 import { ErrorNotice } from "../ui/notice";
-import { Section } from "../ui/section";
+import { useUrlState } from "../ui/use-url-state";
 import { Line, Text } from "../values/text";
 import { AddModeDialog } from "./add-mode-dialog";
-import { Group } from "./group";
+import { Blank, Group, Sheet } from "./group";
 import { useCheckSettings } from "./use-check-settings";
+import { useIsAdmin } from "./use-is-admin";
+
+const OFF = "flex min-h-6 items-center gap-1 rounded bg-warn-soft px-1.5 text-xs font-medium wrap-anywhere text-warn";
 
 type Mode = Pick<FailureMode, "id" | "description" | "status"> & Partial<FailureMode>;
 
 export function FailureModes(): ReactNode {
   const { added } = useMe().policy.checks;
-  const [adding, setAdding] = useState(false);
+  const [{ add }, setUrl] = useUrlState("add");
+  const isAdmin = useIsAdmin();
   return (
-    <Group title="Failure modes" about="What the rules look for in an output that was reported as a success.">
-      <Section
-        title="Your own"
-        aside={
-          <Button icon={Plus} className="text-sm text-ink" onClick={() => setAdding(true)}>
-            Add a failure mode
-          </Button>
+    <Sheet label="Failure modes">
+      <Group
+        title="Your own failure modes"
+        about="What the rules look for in an output that was reported as a success, beside the built-in ones."
+        action={
+          isAdmin && (
+            <Button icon={Plus} onClick={() => setUrl({ add: "mode" })}>
+              Add a failure mode
+            </Button>
+          )
         }
       >
         {added.length === 0 ? (
-          <p className="card px-3 py-2.5 text-muted">
-            None yet. Add one for a way in which your own tools fail quietly.
-          </p>
+          <Blank icon={ScanSearch} title="None yet">
+            <p>
+              Add one for a way in which your own tools fail quietly, such as a payment whose status stays “pending”.
+            </p>
+          </Blank>
         ) : (
           <Modes label="Your own failure modes" modes={added} />
         )}
-      </Section>
-      <Section title="Built in">
+      </Group>
+      <Group title="Built in" about="One that holds sound outputs can be turned off, for one tool or for all.">
         <Modes label="Built-in failure modes" modes={BUILT_IN_MODES} />
-      </Section>
-      {adding && <AddModeDialog onClose={() => setAdding(false)} />}
-    </Group>
+      </Group>
+      {isAdmin && add && <AddModeDialog onClose={() => setUrl({ add: "" })} />}
+    </Sheet>
   );
 }
 
@@ -62,6 +73,7 @@ function ModeRow({ mode: { id, description, status, match, tools } }: { mode: Mo
   const exceptions = useMe().policy.checks.disabled.filter(({ mode }) => mode === id);
   const [dialog, setDialog] = useState<"off" | "remove" | null>(null);
   const change = useCheckSettings();
+  const isAdmin = useIsAdmin();
   const close = (): void => setDialog(null);
   const turnOn = (tool: string | undefined): void =>
     change.mutate(({ added, disabled }) => ({
@@ -69,7 +81,7 @@ function ModeRow({ mode: { id, description, status, match, tools } }: { mode: Mo
       disabled: disabled.filter((off) => off.mode !== id || off.tool !== tool),
     }));
   // The server keeps a step's own `expect` on.
-  const mayTurnOff = id !== "expect_mismatch" && exceptions.every(({ tool }) => tool !== undefined);
+  const mayTurnOff = isAdmin && id !== "expect_mismatch" && exceptions.every(({ tool }) => tool !== undefined);
   return (
     <li className="flex items-start gap-2.5 py-1.5 pr-1 pl-3">
       <LookIcon look={VERDICT[status]} className="mt-2" />
@@ -88,24 +100,24 @@ function ModeRow({ mode: { id, description, status, match, tools } }: { mode: Mo
           </span>
         </p>
         <div className="flex flex-wrap gap-1.5 empty:hidden sm:pl-39">
-          {exceptions.map(({ tool }, index) => (
-            <button
-              key={index}
-              type="button"
-              title="Turn it on again"
-              onClick={() => turnOn(tool)}
-              className="flex min-h-6 items-center gap-1 rounded bg-warn-soft px-1.5 text-xs font-medium text-warn"
-            >
-              <Line>{`Off for ${tool ?? "every tool"}`}</Line>
-              <X className="size-3" />
-              <span className="sr-only">Turn it on again</span>
-            </button>
-          ))}
+          {exceptions.map(({ tool }, index) =>
+            isAdmin ? (
+              <button key={index} type="button" title="Turn it on again" onClick={() => turnOn(tool)} className={OFF}>
+                <Line>{`Off for ${tool ?? "every tool"}`}</Line>
+                <X className="size-3" />
+                <span className="sr-only">Turn it on again</span>
+              </button>
+            ) : (
+              <p key={index} className={OFF}>
+                <Line>{`Off for ${tool ?? "every tool"}`}</Line>
+              </p>
+            ),
+          )}
         </div>
         <ErrorNotice error={change.error} />
       </div>
       <div className="flex shrink-0 max-sm:flex-col">
-        {match && (
+        {isAdmin && match && (
           <Button variant="ghost" aria-label={`Remove ${id}`} onClick={() => setDialog("remove")}>
             Remove
           </Button>

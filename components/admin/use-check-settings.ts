@@ -10,6 +10,6 @@ type Edit = (settings: CheckSettings) => CheckSettings;
 export function useCheckSettings(onDone?: () => void): UseMutationResult<unknown, Error, Edit> {
   return useAction(async (edit: Edit) => {
     const { policy } = await get<Me>("/me");
-    return request("PUT", "/api/v1/policy", { checks: edit(policy.checks) });
+    return request("PUT", "/api/v1/policy", { checks: edit(policy.checks), if_version: policy.version });
   }, onDone);
 }

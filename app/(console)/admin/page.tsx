@@ -2,4 +2,4 @@ import type { Metadata } from "next";
 
 export const metadata: Metadata = { title: "Admin" };
 
-export { AdminPage as default } from "@/components/admin/admin-page";
+export { Overview as default } from "@/components/admin/overview";

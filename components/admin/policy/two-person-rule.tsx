@@ -1,10 +1,11 @@
 import { useState, type ReactNode } from "react";
-import { useMe } from "../api/me";
-import { useAction } from "../api/queries";
-import { request } from "../api/request";
-import { Button } from "../ui/button";
-import { FormDialog } from "../ui/form-dialog";
-import { Group } from "./group";
+import { useMe } from "../../api/me";
+import { useAction } from "../../api/queries";
+import { request } from "../../api/request";
+import { Button } from "../../ui/button";
+import { FormDialog } from "../../ui/form-dialog";
+import { Group } from "../group";
+import { useIsAdmin } from "../use-is-admin";
 
 const MEANING = {
   on: "A high-risk patch needs a reviewer who is none of its authors.",
@@ -21,11 +22,11 @@ export function TwoPersonRule(): ReactNode {
   const opposite = state === "on" ? "off" : "on";
   return (
     <Group title="Two-person rule" about="It binds admins too. Turn it off only for a team of one.">
-      <div className="card flex items-center justify-between gap-3 py-2 pr-2 pl-3">
+      <div className="card flex min-h-12 items-center justify-between gap-3 py-2 pr-2 pl-3">
         <p>
           <strong className="font-medium">It is {state}.</strong> {MEANING[state]}
         </p>
-        <Button onClick={() => setWanted(opposite)}>Turn {opposite}</Button>
+        {useIsAdmin() && <Button onClick={() => setWanted(opposite)}>Turn {opposite}</Button>}
       </div>
       {wanted && (
         <FormDialog
