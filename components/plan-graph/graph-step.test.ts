@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import type { RunView } from "@/lib/contract/runs";
+import type { StepChange } from "@/lib/core/patch/patch";
 import { graphStepsOf } from "./graph-step";
-import { withMarks } from "./link-marks";
-import { linksOf } from "./links";
+import { changeMarks, linksAmong } from "./link-marks";
 
 const call = (id: string, fields: object = {}) => ({
   id,
@@ -17,10 +17,7 @@ const call = (id: string, fields: object = {}) => ({
 function drawn(fields: object) {
   const run = { backtracks: [], last_check: null, ...fields } as unknown as RunView;
   const steps = graphStepsOf(run);
-  const links = withMarks(
-    linksOf(run.steps, run.open),
-    steps.flatMap((step) => step.marks ?? []),
-  );
+  const links = linksAmong(steps, run.open);
   return {
     captions: steps.map(({ caption, note }) => (note ? `${caption}: ${note}` : caption)),
     links: links.map(({ from, to, kind }) => `${from} ${kind} ${to}`).sort(),
@@ -56,4 +53,16 @@ test("doubt spreads along data links alone, until a person accepts the output", 
     links: ["a order c", "a spread b"],
   });
   expect(drawn(plan(true))).toEqual({ captions: Array(3).fill("Succeeded"), links: ["a data b", "a order c"] });
+});
+
+test("a diff marks the links that a step gains and loses", () => {
+  const change = {
+    step_id: "d",
+    before: call("d", { depends_on: ["a", "b"] }),
+    after: call("d", { depends_on: ["a"], args: { rows: { $from: "c" } } }),
+  };
+  expect(changeMarks(change as unknown as StepChange).map(({ from, kind }) => `${from} ${kind}`)).toEqual([
+    "c added",
+    "b removed",
+  ]);
 });

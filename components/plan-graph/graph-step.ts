@@ -5,7 +5,7 @@ import { doubtOn } from "../check/doubt";
 import { DEAD_END, STEP_STATUS, VERDICT } from "../ui/looks";
 import type { Look } from "../ui/tone";
 import { branchMarks, spreadMarks } from "./link-marks";
-import type { Link } from "./links";
+import { linksInto, type Link } from "./links";
 
 /** A step with what the graph says about it: its state in a run, or its change in a diff. */
 export interface GraphStep {
@@ -19,6 +19,8 @@ export interface GraphStep {
   note?: string;
   /** What has happened along the links that lead to it. */
   marks?: Link[];
+  /** The steps that it stands for, if it is a fold. */
+  folded?: GraphStep[];
 }
 
 const WEIGHT: Partial<Record<StepStatus, GraphStep["weight"]>> = {
@@ -36,8 +38,7 @@ const AFFECTED: Look = { label: "Affected", tone: "warn", icon: CornerDownRight 
 const WENT_BACK: Look = { label: "Went back here", tone: "accent", icon: CornerUpLeft };
 
 export function graphStepsOf(run: RunView): GraphStep[] {
-  const marks = new Map(run.steps.map(({ id }) => [id, [] as Link[]]));
-  for (const mark of [...spreadMarks(run), ...branchMarks(run)]) marks.get(mark.to)?.push(mark);
+  const marks = linksInto([...spreadMarks(run), ...branchMarks(run)]);
   const applied = run.backtracks.filter(({ status }) => status === "applied");
   const deadEnds = new Map(run.backtracks.map((each) => [each.step_id, each]));
   // An open run's calls keep their state when the agent backs out of them.
@@ -45,7 +46,8 @@ export function graphStepsOf(run: RunView): GraphStep[] {
   const targets = new Set(run.open ? applied.map((each) => each.backtrack_target_step_id) : []);
 
   return run.steps.map((step) => {
-    const drawn = { ...byState(step), definition: step, marks: marks.get(step.id) };
+    const { look, caption, weight } = byState(step);
+    const drawn = { definition: step, look, caption, weight, marks: marks.get(step.id) };
     const as = (look: Look, weight: GraphStep["weight"]): GraphStep => ({
       ...drawn,
       look,
@@ -70,6 +72,22 @@ function byState(step: StepView): Pick<GraphStep, "look" | "caption" | "weight">
   const waits = step.status === "pending" && (step.on_hold ? "On hold" : step.attempts > 0 && "Will retry");
   const tries = step.attempts > 1 && step.status !== "succeeded" ? ` ×${step.attempts}` : "";
   return { look, caption: `${waits || look.label}${tries}`, weight: WEIGHT[step.status] ?? "normal" };
+}
+
+/** It has failed, is in doubt, or waits for a person. */
+export function inTrouble({ weight, look }: GraphStep): boolean {
+  return weight === "strong" && (look.tone === "bad" || look.tone === "warn");
+}
+
+/** Where to look first: at the trouble, or else at what is going on, or else at what comes next. */
+export function stepOfInterest(steps: GraphStep[], open: boolean): GraphStep | undefined {
+  return (
+    steps.find(inTrouble) ??
+    steps.find(({ weight }) => weight === "strong") ??
+    steps.find(({ look }) => look === STEP_STATUS.pending) ??
+    steps.find(({ look }) => look.tone === "bad") ??
+    steps.at(open ? -1 : 0)
+  );
 }
 
 /** An open run's ids are generated, so its steps go by their tool. */

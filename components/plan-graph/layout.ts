@@ -1,13 +1,12 @@
 import { Graph, layout as layOutGraph } from "@dagrejs/dagre";
-import type { Link } from "./links";
+import { keyOf, type Ends } from "./links";
 
 export const NODE = { width: 216, height: 54 };
-const GAP = { across: 28, along: 44 };
+export const GAP = { across: 28, along: 44 };
 
 // Dagre's time grows steeply with size: past this, it would stall the page.
 const MOST_FOR_DAGRE = { steps: 150, links: 300 };
 
-export type Ends = Pick<Link, "from" | "to">;
 export type Direction = "down" | "right";
 export interface Point {
   x: number;
@@ -15,10 +14,10 @@ export interface Point {
 }
 
 export interface Layout {
-  /** Top left corners. */
+  /** Top left corners, on rows that are evenly spaced. */
   positions: Map<string, Point>;
-  /** The way round the steps between, for links that pass some; by the link's index. */
-  bends: Point[][];
+  /** The way round the steps between, for links that pass some; by the link's key. */
+  bends: Map<string, Point[]>;
 }
 
 export function isLarge(steps: number, links: number): boolean {
@@ -51,10 +50,13 @@ function withDagre(ids: string[], links: Ends[], direction: Direction): Layout {
       }),
     ),
     // Points alternate between the gaps and the rows of steps, from one end of the link to the other.
-    bends: links.map(({ from, to }) =>
-      (graph.edge(nameOf(from), nameOf(to)) as { points: Point[] }).points
-        .slice(1, -1)
-        .filter((_, index) => index % 2 === 1),
+    bends: new Map(
+      links.map((link) => [
+        keyOf(link),
+        (graph.edge(nameOf(link.from), nameOf(link.to)) as { points: Point[] }).points
+          .slice(1, -1)
+          .filter((_, index) => index % 2 === 1),
+      ]),
     ),
   };
 }
@@ -63,18 +65,22 @@ function withDagre(ids: string[], links: Ends[], direction: Direction): Layout {
 function inBands(ids: string[], links: Ends[]): Layout {
   const columns = Math.ceil(Math.sqrt(ids.length / 2));
   const positions = new Map<string, Point>();
-  let top = 0;
+  let row = 0;
+  let wrapped = false;
   for (const band of byDepth(ids, links)) {
+    // An empty row sets a band of several rows apart.
+    if (row > 0 && (wrapped || band.length > columns)) row++;
+    wrapped = band.length > columns;
     const indent = (columns - Math.min(columns, band.length)) / 2;
     band.forEach((id, index) => {
       positions.set(id, {
         x: (indent + (index % columns)) * (NODE.width + GAP.across),
-        y: top + Math.floor(index / columns) * (NODE.height + GAP.across),
+        y: (row + Math.floor(index / columns)) * (NODE.height + GAP.along),
       });
     });
-    top += Math.ceil(band.length / columns) * (NODE.height + GAP.across) + GAP.along;
+    row += Math.ceil(band.length / columns);
   }
-  return { positions, bends: [] };
+  return { positions, bends: new Map() };
 }
 
 function byDepth(ids: string[], links: Ends[]): string[][] {

@@ -3,7 +3,7 @@ import { memo, type CSSProperties, type ReactNode } from "react";
 import { NODE, type Point } from "./layout";
 import type { Link } from "./links";
 
-export type LinkEdgeType = Edge<{ bends: Point[] }, "link">;
+export type LinkEdgeType = Edge<{ link: Link; bends: Point[] | undefined; editable: boolean }, "link">;
 
 export const LINK_LOOK: Record<Link["kind"], { label: string; style: CSSProperties & { stroke: string } }> = {
   data: { label: "Passes data", style: { stroke: "var(--color-accent)", strokeWidth: 1.5 } },
@@ -13,6 +13,8 @@ export const LINK_LOOK: Record<Link["kind"], { label: string; style: CSSProperti
   spread: { label: "Carries a doubtful output", style: { stroke: "var(--color-bad)", strokeWidth: 2.25 } },
   left: { label: "Branch left", style: { stroke: "var(--color-bad)", strokeWidth: 1.5, strokeDasharray: "8 3 2 3" } },
   taken: { label: "Branch taken", style: { stroke: "var(--color-good)", strokeWidth: 2, strokeDasharray: "8 3 2 3" } },
+  added: { label: "Link added", style: { stroke: "var(--color-good)", strokeWidth: 2.25 } },
+  removed: { label: "Link removed", style: { stroke: "var(--color-bad)", strokeWidth: 1.5, strokeDasharray: "2 4" } },
 };
 
 // Over its own step, a branch's name is clear of its neighbours' names.
@@ -42,7 +44,7 @@ export const LinkEdge = memo(function LinkEdge(props: EdgeProps<LinkEdgeType>): 
       path={path}
       style={props.style}
       markerEnd={props.markerEnd}
-      interactionWidth={0}
+      interactionWidth={props.data?.editable ? 20 : 0}
       label={props.label}
       labelX={down ? props.targetX : (at.x + props.targetX) / 2}
       labelY={down ? props.targetY - LABEL_RISE : (at.y + props.targetY) / 2}

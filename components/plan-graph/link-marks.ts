@@ -1,9 +1,11 @@
 import type { RunView } from "@/lib/contract/runs";
-import { sourcesOf } from "@/lib/core/plan/references";
+import type { StepChange } from "@/lib/core/patch/patch";
+import type { StepDefinition } from "@/lib/core/plan/step";
 import { clip } from "@/lib/core/text";
 import { doubtOn } from "../check/doubt";
 import { deadBranches } from "../dead-end/dead-branches";
-import { linksOf, type Link } from "./links";
+import type { GraphStep } from "./graph-step";
+import { keyOf, linksOf, readsOf, type Link } from "./links";
 
 const MOST_INFERRED_EACH = 8;
 const LONGEST_NAME = 18;
@@ -20,7 +22,7 @@ export function spreadMarks(run: RunView): Link[] {
   const reached = new Set([...spreads].flatMap(([id, spread]) => [id, ...spread]));
   return run.steps
     .filter(({ id }) => reached.has(id))
-    .flatMap(({ id, args }) => sourcesOf(args).map((from): Link => ({ from, to: id, kind: "spread" })))
+    .flatMap((step) => readsOf(step).map((from): Link => ({ from, to: step.id, kind: "spread" })))
     .filter(({ from }) => reached.has(from));
 }
 
@@ -43,6 +45,7 @@ function inferredSpread({ steps, last_check }: RunView, spreads: Map<string, str
 /** The branches that the run has left, and those that it took in their place. */
 export function branchMarks(run: RunView): Link[] {
   if (run.open) return resumptions(run);
+  if (!run.steps.some(({ branches }) => branches)) return [];
   const byId = new Map(run.steps.map((step) => [step.id, step]));
   const dead = deadBranches(run, run.backtracks);
   return linksOf(run.steps, false).flatMap((link): Link[] => {
@@ -68,14 +71,31 @@ function resumptions({ steps, backtracks }: RunView): Link[] {
   });
 }
 
-/** A plan's links with the marks in their place. The call that a backtrack led to no longer follows the dead end. */
-export function withMarks(links: Link[], marks: Link[]): Link[] {
+/** The links into a step that a patch adds or takes away. */
+export function changeMarks({ step_id: to, before, after }: StepChange): Link[] {
+  const needs = (step: StepDefinition | null): Set<string> => new Set(step && [...step.depends_on, ...readsOf(step)]);
+  const [old, now] = [needs(before), needs(after)];
+  return [
+    ...[...now].filter((from) => !old.has(from)).map((from): Link => ({ from, to, kind: "added" })),
+    ...[...old].filter((from) => !now.has(from)).map((from): Link => ({ from, to, kind: "removed" })),
+  ];
+}
+
+/** The links among some steps, with their marks. The call that a backtrack led to no longer follows the dead end. */
+export function linksAmong(steps: GraphStep[], open: boolean): Link[] {
+  const links = linksOf(
+    steps.map((step) => step.definition),
+    open,
+  );
+  if (!steps.some((step) => step.marks)) return links;
+  const drawn = new Set(steps.map((step) => step.definition.id));
+  const marks = steps.flatMap((step) => step.marks ?? []).filter(({ from }) => drawn.has(from));
   const resumed = new Set(marks.filter(({ kind }) => kind === "taken").map(({ to }) => to));
   const kept = links.filter(({ kind, to }) => kind !== "sequence" || !resumed.has(to));
-  const byEnds = new Map(kept.map((link) => [JSON.stringify([link.from, link.to]), link]));
+  const byEnds = new Map(kept.map((link) => [keyOf(link), link]));
   for (const mark of marks) {
-    const ends = JSON.stringify([mark.from, mark.to]);
-    byEnds.set(ends, { ...byEnds.get(ends), ...mark });
+    const aside = mark.kind === "spread" || mark.kind === "removed";
+    byEnds.set(keyOf(mark), { ...(byEnds.get(keyOf(mark)) ?? { aside }), ...mark });
   }
   return [...byEnds.values()];
 }

@@ -1,4 +1,5 @@
-import { decisionPoints } from "@/lib/core/plan/graph";
+import type { JsonObject } from "@/lib/core/json";
+import { decisionPoints, sortSteps } from "@/lib/core/plan/graph";
 import { sourcesOf } from "@/lib/core/plan/references";
 import type { StepDefinition } from "@/lib/core/plan/step";
 
@@ -8,9 +9,40 @@ export interface Link {
   /**
    * `data`: reads its output. `order`: only waits. `branch`: is chosen by it. `sequence`: was called after it.
    * As the run goes on, `spread`: carries an output that is in doubt. `left` and `taken`: the two sides of a backtrack.
+   * In a diff, `added` and `removed`.
    */
-  kind: "data" | "order" | "branch" | "sequence" | "spread" | "left" | "taken";
+  kind: "data" | "order" | "branch" | "sequence" | "spread" | "left" | "taken" | "added" | "removed";
   label?: string;
+  /** It is drawn over the plan, and has no say in the layout. */
+  aside?: boolean;
+}
+
+export type Ends = Pick<Link, "from" | "to">;
+
+/** No id holds a line break. */
+export function keyOf({ from, to }: Ends): string {
+  return `${from}\n${to}`;
+}
+
+export function linksInto<Each extends Ends>(links: Each[]): Map<string, Each[]> {
+  const into = new Map<string, Each[]>();
+  for (const link of links) (into.get(link.to) ?? into.set(link.to, []).get(link.to))?.push(link);
+  return into;
+}
+
+/** The ids in their own order, except that each stands after those that lead to it. */
+export function inOrder(ids: string[], links: Ends[]): string[] {
+  const into = linksInto(links);
+  return sortSteps(new Map(ids.map((id) => [id, into.get(id)?.map(({ from }) => from) ?? []]))).order;
+}
+
+// A live run keeps the arguments of the steps that did not change, so each is searched once.
+const sources = new WeakMap<JsonObject, string[]>();
+
+export function readsOf({ args }: StepDefinition): string[] {
+  let ids = sources.get(args);
+  if (!ids) sources.set(args, (ids = sourcesOf(args)));
+  return ids;
 }
 
 /** One link for each pair of steps, of the strongest kind. The calls of an open run have only their sequence. */
@@ -21,19 +53,21 @@ export function linksOf(steps: StepDefinition[], open: boolean): Link[] {
       return before ? [{ from: before.id, to: step.id, kind: "sequence" }] : [];
     });
   }
-  const known = new Set(steps.map((step) => step.id));
   const deciders = decisionPoints(steps);
-  const branchOf = new Map(steps.map((step) => [step.id, step.branch]));
+  const branchOf = new Map<string, string | undefined>();
+  for (const { id, branch } of steps) branchOf.set(id, branch);
 
-  return steps.flatMap((step) => {
+  const links: Link[] = [];
+  for (const step of steps) {
     const kinds = new Map<string, Link["kind"]>();
     for (const id of step.depends_on) kinds.set(id, "order");
-    for (const id of sourcesOf(step.args)) kinds.set(id, "data");
+    for (const id of readsOf(step)) kinds.set(id, "data");
     const decider = step.branch === undefined ? undefined : deciders.get(step.branch);
-    const leadsBranch = ![...kinds.keys()].some((id) => branchOf.get(id) === step.branch);
-    if (decider !== undefined && leadsBranch) kinds.set(decider, "branch");
-    return [...kinds].filter(([from]) => known.has(from)).map(([from, kind]) => ({ from, to: step.id, kind }));
-  });
+    if (decider !== undefined && ![...kinds.keys()].some((id) => branchOf.get(id) === step.branch))
+      kinds.set(decider, "branch");
+    for (const [from, kind] of kinds) if (branchOf.has(from)) links.push({ from, to: step.id, kind });
+  }
+  return links;
 }
 
 /** The ids nearest to one step along the links, itself first, up to `most`. */

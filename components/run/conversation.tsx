@@ -1,15 +1,22 @@
+import clsx from "clsx";
 import { MessagesSquare } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Page } from "@/lib/contract/common";
 import type { MessageView } from "@/lib/contract/runs";
 import { isJsonObject, type Json } from "@/lib/core/json";
+import { readTurn } from "@/lib/core/trace/read-turn";
+import type { Turn } from "@/lib/core/trace/turn";
 import { useList } from "../api/queries";
+import { Badge } from "../ui/badge";
 import { Empty } from "../ui/empty";
 import { Loading, LoadMore } from "../ui/loading";
+import { STEP_STATUS } from "../ui/looks";
+import { Disclosure } from "../ui/section";
 import { Snippet } from "../ui/snippet";
 import { Time } from "../ui/time";
+import { Arguments } from "../values/call";
 import { Line, Text } from "../values/text";
-import { Value } from "../values/value";
+import { Block } from "../values/value";
 
 export function Conversation({ runId }: { runId: string }): ReactNode {
   const list = useList<Page<MessageView>>(`/runs/${runId}/context`, {});
@@ -34,19 +41,58 @@ export function Conversation({ runId }: { runId: string }): ReactNode {
   );
 }
 
-/** Any JSON may be a message. The usual role and text are drawn as such, and whatever else it holds as a value. */
+/** Any JSON may be a message. One in a form that traces use is drawn as its words, calls and results. */
 function Message({ at, message }: { at: string; message: Json }): ReactNode {
-  const { role, content, ...rest } = isJsonObject(message) ? message : { role: undefined, content: message };
+  const turn = readTurn(message);
+  const readable = turn && !turn.fault && (turn.text !== "" || turn.requests.length + turn.results.length > 0);
+  const role = isJsonObject(message) && typeof message.role === "string" ? message.role : turn?.role;
   return (
-    <li className="card space-y-1 px-3 py-2">
+    <li className={clsx("card space-y-2 px-3 py-2", turn?.role === "user" && "bg-canvas")}>
       <p className="flex justify-between gap-2 text-xs text-muted">
         <span className="truncate font-medium capitalize">
-          <Line>{typeof role === "string" ? role : "Message"}</Line>
+          <Line>{role ?? "Message"}</Line>
         </span>
         <Time at={at} />
       </p>
-      <div>{typeof content === "string" ? <Text>{content}</Text> : content != null && <Value value={content} />}</div>
-      {Object.keys(rest).length > 0 && <Value value={rest} />}
+      {readable ? (
+        <>
+          <TurnBody turn={turn} />
+          <Disclosure summary="As it was sent">
+            <Block label="The message" value={message} />
+          </Disclosure>
+        </>
+      ) : (
+        <Block label="The message" value={message} />
+      )}
     </li>
+  );
+}
+
+function TurnBody({ turn: { text, requests, results } }: { turn: Turn }): ReactNode {
+  return (
+    <>
+      {text !== "" && (
+        <p>
+          <Text>{text}</Text>
+        </p>
+      )}
+      {requests.map(({ tool, args }, index) => (
+        <div key={index} className="card overflow-hidden">
+          <p className="border-b bg-canvas px-3 py-1.5 text-xs text-muted">
+            Calls{" "}
+            <code className="font-semibold text-ink">
+              <Line>{tool}</Line>
+            </code>
+          </p>
+          <Arguments args={args} />
+        </div>
+      ))}
+      {results.map(({ output, error }, index) => (
+        <div key={index} className="space-y-1">
+          {error !== undefined && <Badge look={STEP_STATUS.failed} />}
+          <Block label="The tool's result" value={output ?? error ?? null} />
+        </div>
+      ))}
+    </>
   );
 }

@@ -7,7 +7,7 @@ import type { CheckReport } from "@/lib/core/check/report";
 import { count } from "@/lib/core/text";
 import { useMe } from "../api/me";
 import { useAction } from "../api/queries";
-import { post, withParams } from "../api/request";
+import { post } from "../api/request";
 import { ACTIONS } from "../queue/actions";
 import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
@@ -44,7 +44,7 @@ export function RunHeader({ run }: { run: RunView }): ReactNode {
           <div className="flex flex-wrap items-center gap-x-3 gap-y-1 text-xs text-muted">
             <Badge look={run.imported ? IMPORTED : RUN_STATUS[run.status]} />
             {run.check_status && <Badge look={CHECK_STATUS[run.check_status]} />}
-            <span>
+            <span hidden={run.step_count === 0}>
               {run.imported
                 ? count(run.step_count, "call")
                 : `${run.finished_step_count.toLocaleString("en")} of ${count(run.step_count, "step")} finished`}
@@ -53,13 +53,18 @@ export function RunHeader({ run }: { run: RunView }): ReactNode {
               <span className="flex min-w-0 items-center gap-1">
                 <Bot className="size-3.5" />
                 <span className="truncate">
-                  <Line>{run.agent.name}</Line>, last heard <Ago at={run.last_seen_at} />
+                  <Line>{run.agent.name}</Line>,
+                </span>{" "}
+                <span className="shrink-0">
+                  last heard <Ago at={run.last_seen_at} />
                 </span>
               </span>
             )}
-            <Link className="link" href={withParams("/history", { run_id: run.id })}>
-              History of this run
-            </Link>
+            {run.parent_run_id && (
+              <Link className="link" prefetch={false} href={`/runs/${encodeURIComponent(run.parent_run_id)}`}>
+                Its parent run
+              </Link>
+            )}
           </div>
         </div>
         {mayDecide(actor) && (

@@ -3,7 +3,8 @@ import type { ReactNode } from "react";
 import type { Page } from "@/lib/contract/common";
 import type { EscalationView } from "@/lib/contract/escalations";
 import type { PatchSummary } from "@/lib/contract/patches";
-import type { RunView } from "@/lib/contract/runs";
+import type { RunSummary, RunView } from "@/lib/contract/runs";
+import { clip } from "@/lib/core/text";
 import { useLive } from "../api/queries";
 import { withParams } from "../api/request";
 import { LastCheck } from "../check/last-check";
@@ -12,17 +13,22 @@ import { LastRejection } from "../patch/last-rejection";
 import { patchTitle } from "../patch/patch-body";
 import { escalationTitle } from "../queue/items";
 import { Badge } from "../ui/badge";
-import { EFFECT, PATCH_STATUS, REASON, RISK, URGENCY } from "../ui/looks";
+import { EFFECT, PATCH_STATUS, REASON, RISK, RUN_STATUS, URGENCY } from "../ui/looks";
 import { Batched, Disclosure, Facts, Section } from "../ui/section";
-import { Time } from "../ui/time";
+import { Ago, Time } from "../ui/time";
 import type { Look } from "../ui/tone";
 import { Line, Text } from "../values/text";
 import { Block } from "../values/value";
 
+const MOST_ESCALATIONS = 6;
+const MOST_SUB_AGENTS = 20;
+
 export function RunOverview({ run }: { run: RunView }): ReactNode {
   const escalations =
-    useLive<Page<EscalationView>>("/escalations", { run_id: run.id, status: "open,claimed" }).data?.data ?? [];
+    useLive<Page<EscalationView>>("/escalations", { run_id: run.id, status: "open,claimed", limit: MOST_ESCALATIONS })
+      .data?.data ?? [];
   const patches = useLive<Page<PatchSummary>>("/patches", { run_id: run.id }).data?.data ?? [];
+  const children = useLive<Page<RunSummary>>("/runs", { parent_run_id: run.id, limit: MOST_SUB_AGENTS }).data;
   const labels = Object.entries(run.labels).map(([key, value]) => `${key}=${value}`);
   return (
     <>
@@ -30,6 +36,10 @@ export function RunOverview({ run }: { run: RunView }): ReactNode {
       <LastRejection runId={run.id} />
       <Links
         title="Needs a person"
+        aside={
+          run.open_escalation_count > MOST_ESCALATIONS &&
+          `The ${MOST_ESCALATIONS} most urgent of ${run.open_escalation_count.toLocaleString("en")}`
+        }
         links={escalations.map((each) => ({
           href: withParams("/", { escalation: each.id }),
           text: escalationTitle(each),
@@ -38,6 +48,26 @@ export function RunOverview({ run }: { run: RunView }): ReactNode {
       />
       <LastCheck run={run} />
       <RunBacktracks run={run} />
+      <Links
+        title="Sub-agents"
+        aside={
+          children?.next_cursor && (
+            <Link className="link" href={withParams("/runs", { parent_run_id: run.id })}>
+              See all
+            </Link>
+          )
+        }
+        links={(children?.data ?? []).map((each) => ({
+          href: `/runs/${each.id}`,
+          text: each.goal,
+          look: RUN_STATUS[each.status],
+          detail: (
+            <>
+              <Line>{clip(each.agent.name, 30)}</Line>, last heard <Ago at={each.last_seen_at} />
+            </>
+          ),
+        }))}
+      />
       <Section title="Details">
         <Facts
           facts={{
@@ -48,14 +78,20 @@ export function RunOverview({ run }: { run: RunView }): ReactNode {
                 ? "Open: each call becomes a step"
                 : `Planned, version ${run.plan_version}`,
             "Risk level": <Badge look={RISK[run.risk_level]} />,
-            Labels: labels.length > 0 && <Text>{labels.join("\n")}</Text>,
+            Labels:
+              labels.length > 0 &&
+              labels.map((label) => (
+                <Link
+                  key={label}
+                  className="link block min-h-6 truncate"
+                  prefetch={false}
+                  href={withParams("/runs", { label })}
+                >
+                  <Line>{label}</Line>
+                </Link>
+              )),
             [run.imported ? "Imported" : "Started"]: <Time at={run.created_at} />,
             Ended: run.ended_at && !run.imported && <Time at={run.ended_at} />,
-            "Part of": run.parent_run_id && (
-              <Link className="link" href={`/runs/${encodeURIComponent(run.parent_run_id)}`}>
-                Its parent run
-              </Link>
-            ),
           }}
         />
       </Section>
@@ -109,20 +145,29 @@ function Sentences({ title, texts }: { title: string; texts: string[] }): ReactN
   );
 }
 
-function Links({ title, links }: { title: string; links: { href: string; text: string; look: Look }[] }): ReactNode {
+interface LinksProps {
+  title: string;
+  aside?: ReactNode;
+  links: { href: string; text: string; look: Look; detail?: ReactNode }[];
+}
+
+function Links({ title, aside, links }: LinksProps): ReactNode {
   if (links.length === 0) return null;
   return (
-    <Section title={title}>
-      <ul className="card divide-y overflow-hidden">
-        {links.map(({ href, text, look }) => (
+    <Section title={title} aside={aside}>
+      <ul aria-label={title} className="card divide-y overflow-hidden">
+        {links.map(({ href, text, look, detail }) => (
           <li key={href}>
             <Link
               href={href}
               prefetch={false}
               className="flex items-center justify-between gap-2 px-3 py-2 -outline-offset-2 hover:bg-canvas"
             >
-              <span className="truncate font-medium">
-                <Line>{text}</Line>
+              <span className="min-w-0">
+                <span className="block truncate font-medium">
+                  <Line>{text}</Line>
+                </span>
+                {detail && <span className="block truncate text-xs text-muted">{detail}</span>}
               </span>
               <Badge look={look} />
             </Link>

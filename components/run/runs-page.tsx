@@ -1,6 +1,6 @@
 "use client";
 
-import { SearchX } from "lucide-react";
+import { SearchX, X } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import type { Page } from "@/lib/contract/common";
@@ -25,7 +25,7 @@ import { Line } from "../values/text";
 import { FirstRun } from "./first-run";
 
 export function RunsPage(): ReactNode {
-  const [filters, setFilters] = useUrlState("q", "status", "risk");
+  const [filters, setFilters] = useUrlState("q", "status", "risk", "label", "parent_run_id");
   const [hovered, hover] = useHover();
   const runs = useList<Page<RunSummary>>("/runs", filters, hovered);
   const filtered = Object.values(filters).some(Boolean);
@@ -34,6 +34,10 @@ export function RunsPage(): ReactNode {
   return (
     <>
       <PageHeader title="Runs">
+        {filters.label && <FilterChip label={filters.label} onRemove={() => setFilters({ label: "" })} />}
+        {filters.parent_run_id && (
+          <FilterChip label="Sub-agents of one run" onRemove={() => setFilters({ parent_run_id: "" })} />
+        )}
         <SearchBox label="Search" shortcut="/" value={filters.q} onChange={(q) => setFilters({ q })} className="w-56" />
         <div className="flex gap-2 max-sm:w-full max-sm:*:flex-auto">
           <Select
@@ -62,13 +66,26 @@ export function RunsPage(): ReactNode {
         {runs.data?.length === 0 &&
           (filtered ? (
             <Empty icon={SearchX} title="No run matches these filters">
-              <Button onClick={() => setFilters({ q: "", status: "", risk: "" })}>Clear filters</Button>
+              <Button onClick={() => setFilters({ q: "", status: "", risk: "", label: "", parent_run_id: "" })}>
+                Clear filters
+              </Button>
             </Empty>
           ) : (
             <FirstRun />
           ))}
       </div>
     </>
+  );
+}
+
+function FilterChip({ label, onRemove }: { label: string; onRemove: () => void }): ReactNode {
+  return (
+    <Button icon={X} title="Remove this filter" className="max-w-56" onClick={onRemove}>
+      <span className="sr-only">Remove the filter</span>{" "}
+      <span className="truncate">
+        <Line>{label}</Line>
+      </span>
+    </Button>
   );
 }
 
@@ -89,9 +106,10 @@ function RunRow({ run }: { run: RunSummary }): ReactNode {
           <Badge look={run.imported ? IMPORTED : RUN_STATUS[run.status]} />
         </span>
         <span className="flex items-baseline gap-x-2.5 max-lg:order-first max-lg:col-span-3 max-lg:flex-wrap">
-          <span className="truncate font-medium">
+          <span className="min-w-0 font-medium *:block *:truncate">
             <Line>{run.goal}</Line>
           </span>
+          {run.parent_run_id && <span className="shrink-0 text-xs text-muted">sub-agent</span>}
           {run.check_status && (
             <span className="flex shrink-0 self-center">
               <Badge look={CHECK_STATUS[run.check_status]} />

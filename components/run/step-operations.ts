@@ -2,8 +2,12 @@ import type { RunView, StepView } from "@/lib/contract/runs";
 import { isJsonObject, type JsonObject } from "@/lib/core/json";
 import type { Operation } from "@/lib/core/patch/operation";
 import { sourcesOf } from "@/lib/core/plan/references";
-import type { StepDefinition } from "@/lib/core/plan/step";
+import { withoutState, type StepDefinition } from "@/lib/core/plan/step";
 import type { Tool } from "@/lib/core/plan/tool";
+import { clip } from "@/lib/core/text";
+import type { Ends } from "../plan-graph/links";
+
+type Call = Pick<StepDefinition, "tool" | "title" | "args">;
 
 function on(step: StepView): { target_step_id: string; rollback?: true } {
   return { target_step_id: step.id, ...(step.status === "succeeded" && { rollback: true }) };
@@ -43,26 +47,47 @@ export function takeBranch(step: StepView, branch: string): Operation[] {
   return [{ operation: "SWITCH_BRANCH", target_step_id: step.id, branch }];
 }
 
-/** The server takes a step as it was read, and drops its state. */
 export function editArguments(step: StepView, args: JsonObject): Operation[] {
-  return [{ operation: "MODIFY", ...on(step), new_step_definition: { ...step, args } }];
+  const definition = withoutState(step) as StepDefinition;
+  return [{ operation: "MODIFY", ...on(step), new_step_definition: { ...definition, args } }];
 }
 
 export function reorder(step: StepView, depends_on: string[]): Operation[] {
   return [{ operation: "REORDER", ...on(step), new_step_definition: { depends_on } }];
 }
 
-/** Puts a new step into the line before or after one. Steps that have finished are not made to wait for it. */
-export function insert(
-  run: RunView,
-  step: StepView,
-  side: "before" | "after",
-  call: Pick<StepDefinition, "tool" | "title" | "args">,
-): Operation[] {
-  const taken = new Set(run.steps.map(({ id }) => id));
-  let id = call.tool ?? "step";
-  for (let number = 2; taken.has(id); number++) id = `${call.tool}_${number}`;
+export function relink(run: RunView, { remove, add }: { remove?: Ends; add?: Ends }): Operation[] {
+  return run.steps.flatMap((step) => {
+    if (step.id === remove?.to)
+      return reorder(
+        step,
+        step.depends_on.filter((id) => id !== remove.from),
+      );
+    return step.id === add?.to ? reorder(step, [...new Set([...step.depends_on, add.from])]) : [];
+  });
+}
 
+/** Puts a new step on one link, in the branch that the link is in. A step that read the earlier one still does. */
+export function insertBetween(run: RunView, from: string, step: StepView, call: Call): Operation[] {
+  const id = freeId(run, call);
+  const branch = step.branch ?? run.steps.find((each) => each.id === from)?.branch;
+  return [
+    { operation: "INSERT", new_step_definition: { ...call, id, depends_on: [from], branch } },
+    ...reorder(step, [...step.depends_on.filter((other) => other !== from), id]),
+  ];
+}
+
+function freeId(run: RunView, { tool = "step" }: Call): string {
+  const taken = new Set(run.steps.map(({ id }) => id));
+  const stem = clip(tool, 100);
+  let id = stem;
+  for (let number = 2; taken.has(id); number++) id = `${stem}_${number}`;
+  return id;
+}
+
+/** Puts a new step into the line before or after one. Steps that have finished are not made to wait for it. */
+export function insert(run: RunView, step: StepView, side: "before" | "after", call: Call): Operation[] {
+  const id = freeId(run, call);
   const waitsFor = (each: StepView): string[] => [...new Set([...each.depends_on, ...sourcesOf(each.args)])];
   const followers =
     side === "before"

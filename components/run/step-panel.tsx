@@ -2,10 +2,8 @@ import { Eye, Inbox, X } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import type { PatchView } from "@/lib/contract/patches";
-import type { RunView, StepDetail, StepView } from "@/lib/contract/runs";
+import type { RunView, StepView } from "@/lib/contract/runs";
 import { isFinding } from "@/lib/core/check/report";
-import { listOf } from "@/lib/core/text";
-import { useLive } from "../api/queries";
 import { withParams } from "../api/request";
 import { Criteria, criteriaOf } from "../check/criteria";
 import { Finding } from "../check/finding";
@@ -24,18 +22,22 @@ import { CallCard } from "../values/call";
 import { Text } from "../values/text";
 import { Block } from "../values/value";
 import { Attempts } from "./attempts";
+import type { Edit } from "./edit-dialog";
 import { StepActions } from "./step-actions";
+import { StepNeeds } from "./step-needs";
+import { useStepDetail } from "./use-live-run";
 
 interface StepPanelProps {
   run: RunView;
   step: StepView;
   changeable: boolean;
+  onEdit: (edit: Edit) => void;
   onPatch: (patch: PatchView) => void;
   onClose: () => void;
 }
 
-export function StepPanel({ run, step, changeable, onPatch, onClose }: StepPanelProps): ReactNode {
-  const detail = useLive<StepDetail>(`/runs/${run.id}/steps/${encodeURIComponent(step.id)}`);
+export function StepPanel({ run, step, changeable, onEdit, onPatch, onClose }: StepPanelProps): ReactNode {
+  const detail = useStepDetail(run, step);
   const criteria = criteriaOf(run, step);
   const finding = step.verdict && isFinding(step.verdict) ? step.verdict : null;
   const backtracks = run.backtracks.filter(({ step_id }) => step_id === step.id);
@@ -43,12 +45,12 @@ export function StepPanel({ run, step, changeable, onPatch, onClose }: StepPanel
     <>
       <div className="flex items-start justify-between gap-2">
         <div className="min-w-0 space-y-1">
-          <h2 className="text-base font-semibold">
+          <h2 className="line-clamp-4 text-base font-semibold">
             <Text>{titleOf(step, run.open)}</Text>
           </h2>
           <div className="flex flex-wrap items-center gap-2">
             <Badge look={STEP_STATUS[step.status]} />
-            <code className="min-w-0 text-xs text-muted">
+            <code className="line-clamp-2 min-w-0 text-xs text-muted">
               <Text>{step.id}</Text>
             </code>
           </div>
@@ -78,7 +80,7 @@ export function StepPanel({ run, step, changeable, onPatch, onClose }: StepPanel
           <HeldActions id={step.escalation_id} onPatch={onPatch} />
         </Section>
       )}
-      {changeable && <StepActions run={run} step={step} onPatch={onPatch} />}
+      {changeable && <StepActions run={run} step={step} onEdit={onEdit} onPatch={onPatch} />}
       {step.branches && <Branches run={run} step={step} changeable={changeable} onPatch={onPatch} />}
       {backtracks.length > 0 && <Backtracks run={run} backtracks={backtracks} />}
       {!detail.data && <Loading query={detail} />}
@@ -92,14 +94,18 @@ export function StepPanel({ run, step, changeable, onPatch, onClose }: StepPanel
           <Attempts attempts={detail.data.history} />
         </Section>
       )}
-      {!finding && ((step.status === "succeeded" && step.tool !== undefined) || step.output !== null) && (
-        <Section title="Output">
-          <Block label="The step's output" value={step.output} />
-        </Section>
+      {!finding &&
+        detail.data &&
+        (detail.data.output !== null || (detail.data.status === "succeeded" && step.tool !== undefined)) && (
+          <Section title="Output">
+            <Block label="The step's output" value={detail.data.output} />
+          </Section>
+        )}
+      {!run.open && (
+        <StepNeeds run={run} step={step} onEdit={changeable && run.override_id === null ? onEdit : undefined} />
       )}
       <Facts
         facts={{
-          "Runs after": step.depends_on.length > 0 && <Text>{listOf(step.depends_on, 20)}</Text>,
           Error: step.attempts === 0 && step.error && <Text>{step.error.message}</Text>,
           "In branch": step.branch && <Text>{step.branch}</Text>,
           Approval: step.requires_approval && "Required before it runs",

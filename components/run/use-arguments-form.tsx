@@ -6,7 +6,11 @@ import { useValueForm } from "../values/use-value-form";
 const MOST_BOXES = 40;
 
 /** A box for each argument, from the tool's schema; or one box of JSON, which can also add and remove arguments. */
-export function useArgumentsForm(schema: JsonObject | undefined, args: JsonObject): ReturnType<typeof useValueForm> {
+export function useArgumentsForm(
+  schema: JsonObject | undefined,
+  args: JsonObject,
+  draftKey: string | null = null,
+): ReturnType<typeof useValueForm> {
   const [carried, setCarried] = useState<{ schema: JsonObject | undefined; args: JsonObject; asJson: boolean } | null>(
     null,
   );
@@ -16,6 +20,8 @@ export function useArgumentsForm(schema: JsonObject | undefined, args: JsonObjec
   const asJson = switched?.asJson ?? (slots.length === 0 || slots.length > MOST_BOXES);
   const form = useValueForm(
     asJson ? [{ name: "Arguments", schema: { type: "object" }, required: true, initial }] : slots,
+    // After a switch, the boxes start from values that only this page has.
+    switched ? null : draftKey,
   );
 
   function read(): JsonObject | null {
