@@ -34,7 +34,7 @@ export function EventRow({ entry, view }: EventRowProps): ReactNode {
       className={clsx(
         "relative flex gap-3 px-4 py-2.5 -outline-offset-2",
         view === "story"
-          ? "not-last:before:absolute not-last:before:top-9.5 not-last:before:-bottom-1.5 not-last:before:left-7 not-last:before:border-l"
+          ? "not-last:before:absolute not-last:before:top-9.5 not-last:before:-bottom-1.5 not-last:before:left-7 not-last:before:w-px not-last:before:bg-line"
           : "border-b",
       )}
     >

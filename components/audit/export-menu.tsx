@@ -9,7 +9,13 @@ export function ExportMenu({ filters }: { filters: Params }): ReactNode {
   const whole = { run_id: filters.run_id };
   if (!useAudits()) return null;
   return (
-    <Menu trigger={<Button icon={Download}>Export</Button>}>
+    <Menu
+      trigger={
+        <Button icon={Download}>
+          <span className="max-sm:sr-only">Export</span>
+        </Button>
+      }
+    >
       <MenuLabel>
         {filters.run_id ? "Every event of this run" : "Every event"}. Check it with{" "}
         <code>signalbox audit verify FILE</code>.

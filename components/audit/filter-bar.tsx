@@ -2,9 +2,11 @@ import { Bot, Cog, ListFilter, Search, User, Workflow, X, type LucideIcon } from
 import { useState, type ReactNode } from "react";
 import type { AgentView } from "@/lib/contract/access";
 import type { Page } from "@/lib/contract/common";
+import type { Timeline } from "@/lib/contract/replay";
 import type { RunSummary } from "@/lib/contract/runs";
 import type { Colleague } from "@/lib/contract/team";
 import { SYSTEM } from "@/lib/core/actor";
+import { SYSTEM_STREAM } from "@/lib/core/audit/event";
 import { useLive } from "../api/queries";
 import { Button } from "../ui/button";
 import { labelsOf, SearchBox, Select } from "../ui/fields";
@@ -18,9 +20,10 @@ import { FILTERS, kindOf, KINDS, NO_FILTERS } from "./history-filters";
 import { PROCEDURES } from "./procedures";
 import { useAudits } from "./use-audits";
 
-/** `goal` is that of the run which the history is narrowed to, once it is known. */
-export function FilterBar({ goal }: { goal: string | undefined }): ReactNode {
+export function FilterBar(): ReactNode {
   const [url, setUrl] = useUrlState(...FILTERS);
+  const isRun = url.run_id.startsWith("run_");
+  const goal = useLive<Timeline>(isRun ? `/runs/${encodeURIComponent(url.run_id)}/timeline` : null).data?.goal;
   const [picking, setPicking] = useState<"actor" | "run_id" | null>(null);
   const pick = (value: string): void => {
     if (picking) setUrl({ [picking]: value });
@@ -28,7 +31,7 @@ export function FilterBar({ goal }: { goal: string | undefined }): ReactNode {
   };
   const chips = {
     actor: url.actor && `By ${url.actor}`,
-    run_id: url.run_id && (url.run_id === "system" ? "Outside any run" : `Run: ${goal ?? url.run_id}`),
+    run_id: url.run_id && (url.run_id === SYSTEM_STREAM ? "Outside any run" : `Run: ${goal ?? url.run_id}`),
     reason: url.reason && (Object.entries(REASON).find(([reason]) => reason === url.reason)?.[1] ?? url.reason),
     tool: url.tool && `Tool: ${url.tool}`,
     fingerprint: url.fingerprint && "One cause",

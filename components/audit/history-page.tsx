@@ -62,7 +62,7 @@ function Events(): ReactNode {
   const entries = entriesOf(list.pages).map((entry) => ({ entry, day: DAY.format(new Date(entry.event.at)) }));
   return (
     <>
-      <FilterBar goal={list.pages[0]?.goals?.[filters.run_id]} />
+      <FilterBar />
       {!list.data ? (
         <Loading query={list} />
       ) : entries.length === 0 ? (

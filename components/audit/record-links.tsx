@@ -21,7 +21,7 @@ export function RecordLinks({ runId, current }: { runId: string; current?: strin
           prefetch={false}
           aria-current={label === current ? "page" : undefined}
           className={clsx(
-            "grid h-7 place-items-center rounded-md px-2.5 font-medium pointer-coarse:h-9",
+            "grid h-7 place-items-center rounded-md px-2 font-medium sm:px-2.5 pointer-coarse:h-9",
             label === current ? "bg-surface shadow-xs" : "text-muted hover:text-ink",
           )}
         >

@@ -41,8 +41,10 @@ function Status({ runId }: { runId: string }): ReactNode {
           <>
             <ShieldCheck className="text-good" />
             <span>
-              <strong className="font-medium text-good">{subject} verifies.</strong> {count(data.events, "event")}{" "}
-              checked <Ago at={new Date(dataUpdatedAt).toISOString()} />.
+              <strong className="font-medium text-good">{subject} verifies.</strong>{" "}
+              <span className="max-sm:sr-only">
+                {count(data.events, "event")} checked <Ago at={new Date(dataUpdatedAt).toISOString()} />.
+              </span>
             </span>
           </>
         ) : (

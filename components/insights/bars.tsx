@@ -9,8 +9,6 @@ export interface Bar {
   detail?: string;
   value: number;
   href?: string;
-  /** Set on the bars that are there only to set off another. */
-  faint?: boolean;
 }
 
 interface BarsProps {
@@ -19,17 +17,19 @@ interface BarsProps {
   bars: Bar[];
   /** What the shares are of. */
   total: number;
+  /** The bars are the parts of the total, drawn against it with the first to the fore. Else the longest fills a row. */
+  parts?: boolean;
 }
 
 /** A bar chart that is a table, so that it reads the same without sight or colour. */
-export function Bars({ of, bars, total }: BarsProps): ReactNode {
-  const longest = Math.max(1, ...bars.map(({ value }) => value));
+export function Bars({ of, bars, total, parts }: BarsProps): ReactNode {
+  const longest = parts ? total : Math.max(1, ...bars.map(({ value }) => value));
   return (
     <table className="w-full table-fixed">
       <colgroup>
         <col />
-        <col className="w-16" />
-        <col className="w-12" />
+        <col className="w-14" />
+        <col className="w-11" />
       </colgroup>
       <thead>
         <tr>
@@ -41,7 +41,7 @@ export function Bars({ of, bars, total }: BarsProps): ReactNode {
         </tr>
       </thead>
       <tbody>
-        {bars.map(({ label, detail, value, href, faint }, index) => {
+        {bars.map(({ label, detail, value, href }, index) => {
           const name = (
             <>
               <Line>{label}</Line>
@@ -67,13 +67,13 @@ export function Bars({ of, bars, total }: BarsProps): ReactNode {
                 ) : (
                   <span className="block truncate">{name}</span>
                 )}
-                <span className="block h-1.5 rounded-full bg-subtle">
+                <span className={clsx("block h-1.5 rounded-full", parts && "bg-subtle")}>
                   {value > 0 && (
                     <span
                       style={{ width: `${(100 * value) / longest}%` }}
                       className={clsx(
                         "block h-full min-w-1.5 rounded-full forced-colors:bg-[CanvasText] print:[print-color-adjust:exact]",
-                        faint ? "bg-edge" : "bg-solid",
+                        parts && index > 0 ? "bg-edge" : "bg-solid",
                       )}
                     />
                   )}

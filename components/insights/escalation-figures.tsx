@@ -12,19 +12,24 @@ export function EscalationFigures({ insights, behind }: FigureProps): ReactNode 
   const { total, unresolved, over_time, by_reason, by_tool, by_cause } = insights.escalations;
   const empty = total === 0 && "No escalation was opened in these days.";
   return (
-    <div className="grid grid-cols-1 gap-3 @2xl:grid-cols-2 @5xl:grid-cols-3">
+    <div className="grid grid-cols-1 gap-3 @2xl:grid-cols-2 @5xl:grid-cols-10">
       <Figure
         title="Escalations"
         definition="Each time that a run needed a person, by when it was opened."
         headline={[whole(total), `opened, ${whole(unresolved)} still unresolved`]}
         empty={empty}
         link={{ label: "See the escalations", href: behind({ kind: "opened" }) }}
-        className="@2xl:col-span-2"
+        className="@2xl:col-span-2 @5xl:col-span-6"
       >
         <Columns range={insights} values={over_time} noun="escalation" />
       </Figure>
       <TimeToDecide insights={insights} behind={behind} />
-      <Figure title="By reason" definition="Why the run could not go on alone." empty={empty}>
+      <Figure
+        title="By reason"
+        className="@5xl:col-span-3"
+        definition="Why the run could not go on alone."
+        empty={empty}
+      >
         <Bars
           of="Reason"
           total={total}
@@ -37,7 +42,8 @@ export function EscalationFigures({ insights, behind }: FigureProps): ReactNode 
       </Figure>
       <Figure
         title="By tool"
-        definition="The tools whose calls were escalated most, up to eight."
+        className="@5xl:col-span-3"
+        definition="The tools escalated most, up to eight."
         empty={empty || (by_tool.length === 0 && "None of the escalations was about a tool.")}
       >
         <Bars
@@ -52,7 +58,8 @@ export function EscalationFigures({ insights, behind }: FigureProps): ReactNode 
       </Figure>
       <Figure
         title="By cause"
-        definition="The same tool and error, with ids and amounts aside, up to eight."
+        className="@5xl:col-span-4"
+        definition="The same tool and error, ids and amounts aside; up to eight."
         empty={empty}
       >
         <Bars
@@ -81,6 +88,7 @@ function TimeToDecide({ insights, behind }: FigureProps): ReactNode {
   return (
     <Figure
       title="Time to decide"
+      className="@5xl:col-span-4"
       definition="From an escalation's opening until a person resolved it."
       headline={[span(median_ms ?? 0), `median; 90% within ${span(p90_ms ?? 0)}`]}
       empty={total === 0 && "Nobody resolved an escalation in these days."}

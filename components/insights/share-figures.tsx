@@ -78,11 +78,7 @@ function Share({ none, parts, aside = "", ...figure }: ShareProps): ReactNode {
       headline={[percent(part, total), `${whole(part)} of ${whole(total)}${aside}`]}
       empty={total === 0 && none}
     >
-      <Bars
-        of="Outcome"
-        total={total}
-        bars={Object.entries(parts).map(([label, value], index) => ({ label, value, faint: index > 0 }))}
-      />
+      <Bars parts of="Outcome" total={total} bars={Object.entries(parts).map(([label, value]) => ({ label, value }))} />
     </Figure>
   );
 }

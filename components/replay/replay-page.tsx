@@ -42,7 +42,7 @@ function Replay({ runId, timeline }: { runId: string; timeline: Timeline }): Rea
   const [position, move] = usePosition(timeline.last_seq);
   const [{ step }, setUrl] = useUrlState("step");
   const select = useCallback((id = "") => setUrl({ step: id }), [setUrl]);
-  useKeys({ Escape: () => select() });
+  useKeys({ Escape: step ? () => select() : null });
   const query = useScene(runId, position);
   const scene = query.data;
   const entry = scene?.seq === position ? scene.entries.find(({ event }) => event.seq === position) : undefined;

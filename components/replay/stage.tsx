@@ -49,11 +49,16 @@ export const Stage = memo(function Stage({ scene, stepId, onSelect, onMove }: St
           </span>
           <span>Plan version {run.plan_version}</span>
         </p>
-        <ol aria-label="This event">{entry && <EventRow key={seq} entry={entry} view="replay" />}</ol>
         {stepId ? (
-          <StepThen key={stepId} scene={scene} stepId={stepId} onClose={() => onSelect(undefined)} />
+          <>
+            <p className="border-b px-4 py-2.5">{entry && <Sentence entry={entry} />}</p>
+            <StepThen key={stepId} scene={scene} stepId={stepId} onClose={() => onSelect(undefined)} />
+          </>
         ) : (
-          <Neighbours scene={scene} onMove={onMove} />
+          <>
+            <ol aria-label="This event">{entry && <EventRow key={seq} entry={entry} view="replay" />}</ol>
+            <Neighbours scene={scene} onMove={onMove} />
+          </>
         )}
       </div>
     </div>
@@ -73,7 +78,7 @@ function Neighbours({ scene: { seq, entries }, onMove }: Pick<StageProps, "scene
               onClick={() => onMove(entry.event.seq)}
               className={clsx(
                 "flex w-full gap-2.5 rounded-md px-2 py-1.5 text-left text-xs",
-                entry.event.seq === seq ? "bg-accent-soft shadow-[inset_2px_0_var(--color-accent)]" : "hover:bg-subtle",
+                entry.event.seq === seq ? "bg-accent-soft ring-1 ring-accent/40" : "hover:bg-subtle",
                 entry.event.seq > seq && "text-muted",
               )}
             >

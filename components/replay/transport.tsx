@@ -1,5 +1,6 @@
+import "./slider.css";
 import { ChevronLeft, ChevronRight, Pause, Play, SkipBack, SkipForward, type LucideIcon } from "lucide-react";
-import { useEffect, useEffectEvent, useState, type KeyboardEvent, type ReactNode } from "react";
+import { useEffect, useEffectEvent, useState, type CSSProperties, type KeyboardEvent, type ReactNode } from "react";
 import type { Timeline } from "@/lib/contract/replay";
 import { Button } from "../ui/button";
 import { useKeys, type Command } from "../ui/use-keys";
@@ -83,7 +84,8 @@ export function Transport({ timeline, position, shown, onMove }: TransportProps)
         value={position}
         onChange={(event) => moveTo(event.target.valueAsNumber)}
         onKeyDown={onSliderKey}
-        className="block h-6 w-full cursor-pointer rounded accent-solid"
+        style={{ "--played": (position - 1) / Math.max(1, last - 1) } as CSSProperties}
+        className="replay-slider"
       />
       <div className="flex items-center justify-between gap-2 sm:grid sm:grid-cols-[1fr_auto_1fr] sm:*:last:justify-self-end">
         <p className="text-xs font-medium tabular-nums">{place}</p>

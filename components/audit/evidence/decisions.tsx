@@ -52,7 +52,7 @@ function Moment({ decisions }: { decisions: Decision[] }): ReactNode {
               <p className="text-xs text-muted">
                 On digest <code className="text-[0.6875rem] break-all text-ink">{digest}</code>
                 {typeof data.policy_version === "number" && (
-                  <span className="inline-block">, policy {data.policy_version}</span>
+                  <span className="inline-block">, policy v{data.policy_version}</span>
                 )}
               </p>
             )}

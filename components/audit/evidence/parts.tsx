@@ -8,7 +8,7 @@ const MOST_CHARACTERS = 4000;
 /** Paper has no hover and no time zone, so it says UTC. */
 export function Utc({ at }: { at: string }): ReactNode {
   return (
-    <time dateTime={at} className="whitespace-nowrap tabular-nums">
+    <time dateTime={at} className="whitespace-nowrap">
       {at.slice(0, 19).replace("T", " ")} UTC
     </time>
   );
@@ -45,7 +45,7 @@ export function Rows<Item>({ label, items, whole, children }: RowsProps<Item>): 
 
 export function Row({ at, events, children }: { at: string | null; events: string; children: ReactNode }): ReactNode {
   return (
-    <li className="grid break-inside-avoid grid-cols-1 gap-x-5 gap-y-1 py-2.5 @lg:grid-cols-[10rem_minmax(0,1fr)]">
+    <li className="grid break-inside-avoid grid-cols-1 gap-x-5 gap-y-1 py-2.5 @lg:grid-cols-[9.5rem_minmax(0,1fr)]">
       <div className="flex gap-x-3 text-xs/5 text-muted @lg:flex-col">
         {at && <Utc at={at} />}
         <span>{events}</span>
