@@ -1,6 +1,6 @@
 import { Ban, CircleCheck, CircleQuestionMark, CircleX, History, LoaderCircle } from "lucide-react";
 import Link from "next/link";
-import type { ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 import type { PatchSummary, PatchView } from "@/lib/contract/patches";
 import type { Source } from "@/lib/core/model-try";
 import { listOf } from "@/lib/core/text";
@@ -9,7 +9,7 @@ import { Badge } from "../ui/badge";
 import { PATCH_STATUS, RISK } from "../ui/looks";
 import { Notice } from "../ui/notice";
 import { Disclosure, Facts, Section } from "../ui/section";
-import { Ago } from "../ui/time";
+import { Ago, useNow } from "../ui/time";
 import { Text } from "../values/text";
 import { ModelTries } from "./model-tries";
 import { PatchDiff } from "./patch-diff";
@@ -25,8 +25,8 @@ export function patchTitle(patch: PatchSummary): string {
   return patch.override_summary ?? patch.instruction ?? "A change to the plan";
 }
 
-/** All that a person needs before deciding on a patch. */
-export function PatchBody({ patch }: { patch: PatchView }): ReactNode {
+/** All that a person needs before deciding on a patch. `stuck` is for a page that does not show the trouble itself. */
+export function PatchBody({ patch, stuck }: { patch: PatchView; stuck?: ReactNode }): ReactNode {
   // While it is drafted again, or after that failed, the assessment is that of an earlier round.
   const diff = ["drafting", "needs_clarification", "failed"].includes(patch.status) ? null : patch.diff;
   return (
@@ -38,7 +38,7 @@ export function PatchBody({ patch }: { patch: PatchView }): ReactNode {
         <div className="flex flex-wrap items-center gap-x-2 gap-y-1 text-xs text-muted">
           <Badge look={PATCH_STATUS[patch.status]} />
           {diff && patch.risk && <Badge look={RISK[patch.risk]} />}
-          <span>
+          <span className="min-w-0">
             Asked for by {listOf(patch.authors.map((author) => author.name))}, <Ago at={patch.created_at} />
             {diff && ` · ${SOURCE[patch.source]}`}
           </span>
@@ -53,6 +53,7 @@ export function PatchBody({ patch }: { patch: PatchView }): ReactNode {
       <div className="card bg-canvas px-3 py-2.5">
         <Facts
           facts={{
+            "What is stuck": stuck,
             Instruction: <Instruction patch={patch} />,
             Notes: patch.notes && <Text>{patch.notes}</Text>,
             "Work lost": diff && patch.impact_assessment && (
@@ -103,11 +104,7 @@ function Progress({ patch }: { patch: PatchView }): ReactNode {
     case "proposed":
       return <span className="sr-only">The patch is ready to read.</span>;
     case "drafting":
-      return (
-        <p className="flex items-center gap-2 rounded-lg bg-accent-soft px-3 py-2.5 font-medium text-accent">
-          <LoaderCircle className="animate-spin" /> Drafting and checking the patch. The run is held meanwhile.
-        </p>
-      );
+      return <Drafting key={patch.round} />;
     case "needs_clarification":
       return <Notice tone="warn" icon={CircleQuestionMark} title={<Text>{patch.question ?? ""}</Text>} />;
     case "failed":
@@ -134,6 +131,19 @@ function Progress({ patch }: { patch: PatchView }): ReactNode {
     case "rejected":
       return <Decision patch={patch} />;
   }
+}
+
+function Drafting(): ReactNode {
+  const [started] = useState(Date.now);
+  const seconds = Math.floor((useNow(1000) - started) / 1000);
+  return (
+    <p className="flex items-center gap-2 rounded-lg bg-accent-soft px-3 py-2.5 font-medium text-accent">
+      <LoaderCircle className="animate-spin" /> Drafting and checking the patch. The run is held meanwhile.
+      <span aria-hidden className="ml-auto text-xs whitespace-nowrap tabular-nums">
+        {seconds > 0 && `${seconds} s`}
+      </span>
+    </p>
+  );
 }
 
 export function Decision({

@@ -1,5 +1,6 @@
 import { Check, Lock, RefreshCw, X } from "lucide-react";
 import Link from "next/link";
+import { usePathname } from "next/navigation";
 import { useState, type ReactNode } from "react";
 import type { PatchView } from "@/lib/contract/patches";
 import { useMe } from "../api/me";
@@ -14,6 +15,11 @@ import { isAuthor, whyNotApprove } from "./approval";
 import { ApprovePatchDialog, RejectPatchDialog } from "./patch-dialogs";
 import { SentenceBox } from "./sentence-box";
 
+const REFRESH_LABELS: Partial<Record<PatchView["status"], string>> = {
+  stale: "Check it again",
+  failed: "Draft it again",
+};
+
 interface PatchControlsProps {
   patch: PatchView;
   onDecided?: (patch: PatchView) => void;
@@ -22,6 +28,7 @@ interface PatchControlsProps {
 /** What a person who may decide can do with an open patch. */
 export function PatchControls({ patch, onDecided }: PatchControlsProps): ReactNode {
   const me = useMe();
+  const inReview = usePathname() === "/review";
   const [dialog, setDialog] = useState<"approve" | "reject" | null>(null);
   const armed = useArmed(`${patch.id} ${patch.status} ${patch.digest}`);
   const path = `/patches/${patch.id}`;
@@ -38,6 +45,7 @@ export function PatchControls({ patch, onDecided }: PatchControlsProps): ReactNo
   const obstacle = proposed ? whyNotApprove(patch, me) : null;
   const mayApprove = proposed && obstacle === null;
   const asks = patch.status === "needs_clarification";
+  const refreshLabel = REFRESH_LABELS[patch.status];
   const rejectLabel = isAuthor(patch, me) ? "Withdraw patch" : "Reject patch";
 
   function startApproval(): void {
@@ -48,7 +56,15 @@ export function PatchControls({ patch, onDecided }: PatchControlsProps): ReactNo
   function startRejection(): void {
     if (armed) setDialog("reject");
   }
-  useKeys({ a: (event) => event.repeat || startApproval(), x: (event) => event.repeat || startRejection() });
+  function startRefresh(): void {
+    if (!refresh.isPending) refresh.mutate();
+  }
+  const group = "Decide";
+  useKeys({
+    a: mayApprove && { label: "Approve patch", group, run: startApproval },
+    x: { label: rejectLabel, group, run: startRejection },
+    R: refreshLabel === undefined ? null : { label: refreshLabel, group, run: startRefresh },
+  });
 
   return (
     <div className="space-y-2.5">
@@ -58,11 +74,16 @@ export function PatchControls({ patch, onDecided }: PatchControlsProps): ReactNo
           <p role="status" className="flex min-w-0 flex-1 basis-72 gap-2">
             <Lock className="mt-0.5 text-warn" />
             <span>
-              <strong className="font-medium">Waiting for a reviewer.</strong> {obstacle} It is in the{" "}
-              <Link className="link" href={withParams("/review", { patch: patch.id })}>
-                review queue
-              </Link>
-              .
+              <strong className="font-medium">Waiting for a reviewer.</strong> {obstacle}{" "}
+              {!inReview && (
+                <>
+                  It is in the{" "}
+                  <Link className="link" href={withParams("/review", { patch: patch.id })}>
+                    review queue
+                  </Link>
+                  .
+                </>
+              )}
             </span>
           </p>
         )}
@@ -78,9 +99,9 @@ export function PatchControls({ patch, onDecided }: PatchControlsProps): ReactNo
             Approve patch
           </Button>
         )}
-        {(patch.status === "stale" || patch.status === "failed") && (
-          <Button variant="primary" icon={RefreshCw} busy={refresh.isPending} onClick={() => refresh.mutate()}>
-            {patch.status === "stale" ? "Check it again" : "Draft it again"}
+        {refreshLabel && (
+          <Button variant="primary" icon={RefreshCw} shortcut="R" busy={refresh.isPending} onClick={startRefresh}>
+            {refreshLabel}
           </Button>
         )}
         <Button icon={X} shortcut="x" aria-disabled={!armed} onClick={startRejection}>

@@ -1,11 +1,15 @@
+import { History } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import type { PatchView } from "@/lib/contract/patches";
+import { listOf } from "@/lib/core/text";
 import { useMe } from "../api/me";
 import { useAction } from "../api/queries";
 import { post } from "../api/request";
 import { Confirmation, NoteField } from "../ui/decision-fields";
 import { FormDialog } from "../ui/form-dialog";
+import { Notice } from "../ui/notice";
 import { Batched, Section } from "../ui/section";
+import { useDraft } from "../ui/use-draft";
 import { Text } from "../values/text";
 import { isAuthor } from "./approval";
 import { patchTitle } from "./patch-body";
@@ -21,20 +25,30 @@ interface PatchDialogProps {
 export function ApprovePatchDialog({ patch: latest, onDone, onClose }: PatchDialogProps): ReactNode {
   // What is confirmed is what the dialog opened on. If the patch changes meanwhile, the server refuses its digest.
   const [patch] = useState(latest);
-  const [note, setNote] = useState("");
+  const [note, setNote] = useDraft(`${patch.id}/approve`);
   const approve = useAction(
     () => post<PatchView>(`/patches/${patch.id}/approve`, { digest: patch.digest, note: note || null }),
-    onDone,
+    (answer) => {
+      setNote("");
+      onDone(answer);
+    },
   );
   return (
     <FormDialog
       title="Approve a high-risk patch"
-      description={<Text>{patchTitle(patch)}</Text>}
+      description={
+        <Text>{`${patchTitle(patch)}\nAsked for by ${listOf(patch.authors.map(({ name }) => name))}.`}</Text>
+      }
       submitLabel="Approve and apply"
       action={approve}
       onSubmit={() => approve.mutate()}
       onClose={onClose}
     >
+      {(latest.status !== "proposed" || latest.digest !== patch.digest) && (
+        <Notice role="status" tone="warn" icon={History} title="The patch has changed since you opened this">
+          <Text>{latest.problem ?? "Close this, and read it again."}</Text>
+        </Notice>
+      )}
       <Stakes patch={patch} />
       <Confirmation>I have read the changes, and I approve them</Confirmation>
       <NoteField value={note} onChange={setNote} />
@@ -71,10 +85,13 @@ export function Stakes({ patch }: { patch: PatchView }): ReactNode {
 
 export function RejectPatchDialog({ patch, label, onDone, onClose }: PatchDialogProps & { label: string }): ReactNode {
   const own = isAuthor(patch, useMe());
-  const [note, setNote] = useState("");
+  const [note, setNote] = useDraft(`${patch.id}/reject`);
   const reject = useAction(
     () => post<PatchView>(`/patches/${patch.id}/reject`, { note: own ? note || "Withdrawn" : note }),
-    onDone,
+    (answer) => {
+      setNote("");
+      onDone(answer);
+    },
   );
   return (
     <FormDialog

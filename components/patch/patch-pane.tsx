@@ -9,6 +9,7 @@ import { Pane } from "../ui/pane";
 import { isOpen } from "./approval";
 import { PatchBody } from "./patch-body";
 import { PatchControls } from "./patch-controls";
+import { useWhatIsStuck } from "./use-what-is-stuck";
 
 interface PatchPaneProps {
   id: string;
@@ -21,6 +22,7 @@ export function PatchPane({ id, inRun, onDecided }: PatchPaneProps): ReactNode {
   const { actor } = useMe();
   const query = useLive<PatchView>(`/patches/${encodeURIComponent(id)}`);
   const patch = query.data;
+  const stuck = useWhatIsStuck(patch);
   if (!patch) return <Loading query={query} />;
   return (
     <Pane
@@ -32,7 +34,7 @@ export function PatchPane({ id, inRun, onDecided }: PatchPaneProps): ReactNode {
           <RunLink id={patch.run_id} goal={patch.goal} />
         </div>
       )}
-      <PatchBody patch={patch} />
+      <PatchBody patch={patch} stuck={stuck} />
     </Pane>
   );
 }

@@ -32,7 +32,7 @@ export function SentenceBox(props: SentenceBoxProps): ReactNode {
   const submit = useAction((sentence: string) => send(sentence).then(() => setText("")));
   const offers = suggests && model === null;
   const suggestions = useLive<Suggestions>(offers ? `/runs/${runId}/suggestions` : null, { step_id: stepId });
-  useKeys({ i: () => box.current?.focus() });
+  useKeys({ i: { label, group: "Decide", run: () => box.current?.focus() } });
 
   return (
     <form

@@ -1,6 +1,8 @@
 import clsx from "clsx";
 import { useEffect, useMemo, useRef, type ReactNode } from "react";
+import { atPointer, sameJson } from "@/lib/core/json";
 import type { StepChange } from "@/lib/core/patch/patch";
+import { referencesIn } from "@/lib/core/plan/references";
 import { listOf } from "@/lib/core/text";
 import { titleOf } from "../plan-graph/graph-step";
 import { Badge } from "../ui/badge";
@@ -20,22 +22,39 @@ function willRun({ after, status_after }: StepChange): boolean {
   return after?.tool !== undefined && status_after !== "skipped" && status_after !== "succeeded";
 }
 
-export function ResolvedCall({ change: { after, effect, resolved_args } }: { change: StepChange }): ReactNode {
+export function ResolvedCall({ change }: { change: StepChange }): ReactNode {
+  const { after, effect, resolved_args } = change;
   if (after?.tool === undefined) return null;
-  return <CallCard call={{ tool: after.tool, effect, args: resolved_args ?? after.args, sources: [] }} />;
+  const args = resolved_args ?? after.args;
+  const references = referencesIn(after.args);
+  const unknown = references.filter(({ at }) => sameJson(atPointer(args, at), atPointer(after.args, at)));
+  const sources = references
+    .filter((reference) => !unknown.includes(reference))
+    .map(({ at, from, path }) => ({ at, path, step_id: from.join(" or ") }));
+  return (
+    <div className="space-y-1">
+      <CallCard call={{ tool: after.tool, effect, args, sources }} />
+      {resolved_args && unknown.length > 0 && (
+        <p className={clsx("text-xs", isGrave(change) ? "font-medium text-warn" : "text-muted")}>
+          <Text>{`Not known yet: ${listOf(unknown.map(({ at }) => at.slice(1) || "the arguments"))}. The output of ${listOf([...new Set(unknown.flatMap(({ from }) => from))])} will decide.`}</Text>
+        </p>
+      )}
+    </div>
+  );
 }
 
-export function StepChangeCard({
-  change,
-  open,
-  selected,
-}: {
+interface StepChangeCardProps {
   change: StepChange;
   open: boolean;
   selected: boolean;
-}): ReactNode {
+  /** Makes its title a button, which finds the step on the graph and shows its call. */
+  onSelect?: () => void;
+}
+
+export function StepChangeCard({ change, open, selected, onSelect }: StepChangeCardProps): ReactNode {
   const { before, after, reason, running } = change;
   const definition = after ?? before;
+  const title = <Line>{definition ? titleOf(definition, open) : change.step_id}</Line>;
   const fields = useMemo(() => (before && after ? fieldChanges(before, after) : []), [before, after]);
   const showsCall = willRun(change) && (change.change !== "affected" || isGrave(change) || selected);
   const card = useRef<HTMLLIElement>(null);
@@ -46,8 +65,19 @@ export function StepChangeCard({
   return (
     <li ref={card} className={clsx("space-y-2.5 px-3 py-2.5", selected && "shadow-[inset_2px_0_var(--color-accent)]")}>
       <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
-        <span className="mr-auto min-w-0 font-medium">
-          <Line>{definition ? titleOf(definition, open) : change.step_id}</Line>
+        <span className="mr-auto min-w-0 font-medium wrap-anywhere">
+          {onSelect ? (
+            <button
+              type="button"
+              aria-pressed={selected}
+              onClick={onSelect}
+              className="min-h-6 text-left hover:underline"
+            >
+              {title}
+            </button>
+          ) : (
+            title
+          )}
         </span>
         {running && <Badge look={LIVE_ATTEMPT[running]} />}
         <Badge look={CHANGE[change.change]} />
