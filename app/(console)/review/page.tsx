@@ -2,4 +2,4 @@ import type { Metadata } from "next";
 
 export const metadata: Metadata = { title: "Review" };
 
-export { ReviewPage as default } from "@/components/queue/review-page";
+export { ReviewPage as default } from "@/components/review/review-page";

@@ -1,0 +1,80 @@
+"use client";
+
+import { SearchX, ShieldCheck } from "lucide-react";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { stringifyJson } from "@/lib/core/json";
+import { NO_FILTERS, useFilters, type Filters } from "../queue/filters";
+import type { Item } from "../queue/items";
+import { Triage } from "../queue/triage";
+import { Button } from "../ui/button";
+import { Empty } from "../ui/empty";
+import { SearchBox, Select } from "../ui/fields";
+import { LoadMore } from "../ui/loading";
+import { Snippet } from "../ui/snippet";
+import { useReviewQueue } from "./use-review-queue";
+
+const GATED_TOOL = `{ name: "refund", effect: "financial", requires_approval: true }`;
+
+export function ReviewPage(): ReactNode {
+  const [filters, setFilters] = useFilters();
+  const list = useReviewQueue();
+  const queues = [...new Set([filters.queue, ...(list.items ?? []).map(({ routing }) => routing?.queue ?? "")])]
+    .filter(Boolean)
+    .sort();
+  return (
+    <Triage
+      title="Review"
+      list={{ ...list, items: list.items?.filter((item) => passes(item, filters)) }}
+      filters={
+        <>
+          <SearchBox
+            label="Search"
+            shortcut="/"
+            value={filters.q}
+            onChange={(q) => setFilters({ q })}
+            className="w-52 max-sm:w-0 max-sm:flex-1"
+          />
+          {(queues.length > 1 || filters.queue) && (
+            <Select
+              label="Queue"
+              value={filters.queue}
+              options={{ "": "Every queue", ...Object.fromEntries(queues.map((name) => [name, name])) }}
+              onChange={(queue) => setFilters({ queue }, "push")}
+              className="max-w-36"
+            />
+          )}
+        </>
+      }
+      empty={
+        filters.q || filters.queue ? (
+          <Empty icon={SearchX} title={list.hasMore ? "Nothing matches so far" : "Nothing matches these filters"}>
+            <Button onClick={() => setFilters(NO_FILTERS, "push")}>Clear filters</Button>
+            <LoadMore list={list} />
+          </Empty>
+        ) : (
+          <Empty icon={ShieldCheck} title="Nothing waits for a reviewer">
+            <p>
+              High-risk patches come here, and so do gated calls that move money, delete, or need an approver whom
+              policy names. Calls under a{" "}
+              <Link href="/standing-approvals" className="link">
+                standing approval
+              </Link>{" "}
+              do not ask.
+            </p>
+            <Snippet label="Gate every call of a tool">{GATED_TOOL}</Snippet>
+            <LoadMore list={list} />
+          </Empty>
+        )
+      }
+    />
+  );
+}
+
+function passes({ title, goal, person, routing, escalation }: Item, { q, queue }: Filters): boolean {
+  if (queue && routing?.queue !== queue) return false;
+  if (!q) return true;
+  const call = escalation?.call;
+  const texts = [title, goal, person, escalation?.agent_name, call?.tool, call && stringifyJson(call.args)];
+  return texts.some((text) => text?.toLowerCase().includes(q.toLowerCase()));
+}
