@@ -8,7 +8,10 @@ import { Empty } from "@/components/ui/empty";
 export default function PageError({ error }: { error: Error }): ReactNode {
   return (
     <Empty icon={TriangleAlert} title="This page could not be drawn">
-      <p>{error.message}</p>
+      <p role="alert" className="max-h-40 max-w-full overflow-hidden">
+        {error.message}
+      </p>
+      <p>What you were typing is kept.</p>
       <Button onClick={() => location.reload()}>Reload</Button>
     </Empty>
   );

@@ -8,13 +8,17 @@ import { Button } from "../ui/button";
 import { FormDialog } from "../ui/form-dialog";
 import { Menu, MenuChoice, MenuItem, MenuLabel, MenuSeparator } from "../ui/menu";
 import { preference, setPreference } from "../ui/preferences";
+import { forgetDrafts } from "../ui/use-draft";
 
 export function AccountMenu(): ReactNode {
   const me = useMe();
   const [editsPassword, setEditsPassword] = useState(false);
   const signOut = useMutation({
     mutationFn: () => request("POST", "/api/auth/sign-out", {}),
-    onSuccess: () => location.assign("/sign-in"),
+    onSuccess() {
+      forgetDrafts();
+      location.assign("/sign-in");
+    },
   });
   return (
     <>

@@ -1,31 +1,26 @@
 "use client";
 
 import { WifiOff } from "lucide-react";
-import { useRouter } from "next/navigation";
-import { useEffect, type ReactNode } from "react";
-import type { Me } from "@/lib/contract/access";
-import { MeContext } from "../api/me";
-import { useLive } from "../api/queries";
-import { RequestError, withParams } from "../api/request";
+import { useEffect, useEffectEvent, useState, type ReactNode } from "react";
+import { mayDecide } from "@/lib/core/actor";
+import type { Stop } from "@/lib/core/policy/stop";
+import { MeContext, useMe } from "../api/me";
 import { useLiveUpdates } from "../api/use-live-updates";
 import { Loading } from "../ui/loading";
 import { Toaster } from "../ui/toast";
-import { AccountMenu } from "./account-menu";
+import { useKeys } from "../ui/use-keys";
 import { DemoBar } from "./demo-bar";
-import { Logo } from "./logo";
-import { Navigation } from "./navigation";
+import { GoTo } from "./go-to";
+import { Palette } from "./palette";
+import { ShortcutSheet } from "./shortcut-sheet";
+import { Sidebar, TopBar, type Tool } from "./sidebar";
+import { StopBanner } from "./stop-banner";
+import { LiftDialog, StopDialog } from "./stop-dialogs";
+import { useSession } from "./use-session";
 
 export function Shell({ children }: { children: ReactNode }): ReactNode {
-  const me = useLive<Me>("/me");
-  const router = useRouter();
-  const signedOut = me.error instanceof RequestError && me.error.status === 401;
-  useEffect(() => {
-    if (!signedOut) return;
-    const here = location.pathname + location.search;
-    router.replace(withParams("/sign-in", { next: here === "/" ? null : here }));
-  }, [signedOut, router]);
-
-  if (signedOut) return null;
+  const me = useSession();
+  if (!me) return null;
   if (!me.data) return <main className="flex h-dvh">{me.error && <Loading query={me} />}</main>;
   return (
     <MeContext value={me.data}>
@@ -36,22 +31,21 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
 
 function Frame({ children }: { children: ReactNode }): ReactNode {
   const connected = useLiveUpdates();
+  const [tool, setTool] = useState<Tool | null>(null);
+  const [lifting, setLifting] = useState<Stop | null>(null);
+  const close = (): void => setTool(null);
+  useToolKeys(tool, setTool);
   return (
-    <div className="grid h-dvh grid-cols-[minmax(0,1fr)] grid-rows-[auto_minmax(0,1fr)_auto] md:grid-cols-[12rem_minmax(0,1fr)] md:grid-rows-[auto_minmax(0,1fr)]">
-      <header className="flex h-12 items-center justify-between pr-2 pl-4 md:h-16">
-        <a href="#main" className="card fixed -top-20 left-2 z-50 p-2 focus:top-2">
-          Skip to the content
-        </a>
-        <Logo />
-        <AccountMenu />
-      </header>
-      <Navigation />
+    <div className="grid h-dvh grid-cols-[minmax(0,1fr)] grid-rows-[auto_minmax(0,1fr)_auto] md:grid-cols-[12.5rem_minmax(0,1fr)] md:grid-rows-[auto_minmax(0,1fr)]">
+      <TopBar onOpen={setTool} />
+      <Sidebar onOpen={setTool} />
       <main
         id="main"
         tabIndex={-1}
         className="relative row-start-2 flex flex-col overflow-hidden border-y bg-surface outline-none md:col-start-2 md:row-span-2 md:row-start-1 md:my-2 md:mr-2 md:rounded-xl md:border md:shadow-xs"
       >
         <DemoBar />
+        <StopBanner onLift={setLifting} />
         <div role="status">
           {!connected && (
             <p className="flex items-center gap-2 border-b bg-warn-soft px-4 py-1.5 font-medium text-warn">
@@ -61,7 +55,34 @@ function Frame({ children }: { children: ReactNode }): ReactNode {
         </div>
         {children}
       </main>
+      {tool === "palette" && <Palette onLift={setLifting} onClose={close} />}
+      {tool === "sheet" && <ShortcutSheet onClose={close} />}
+      {tool === "stop" && <StopDialog onClose={close} />}
+      {lifting && <LiftDialog stop={lifting} onClose={() => setLifting(null)} />}
+      <GoTo />
       <Toaster />
     </div>
   );
+}
+
+function useToolKeys(open: Tool | null, setTool: (tool: Tool | null) => void): void {
+  const group = "Anywhere";
+  useKeys({
+    "!": mayDecide(useMe().actor) && { label: "Stop every run, or one tool", group, run: () => setTool("stop") },
+    "?": { label: "Keyboard shortcuts", group, run: () => setTool("sheet") },
+  });
+
+  // With its modifier, this one also works in a box, and when single keys are turned off.
+  const onKey = useEffectEvent((event: KeyboardEvent) => {
+    const { key, ctrlKey, metaKey, altKey, shiftKey, repeat } = event;
+    if (!(ctrlKey || metaKey) || altKey || shiftKey || key.toLowerCase() !== "k") return;
+    event.preventDefault();
+    if (repeat) return;
+    if (open === "palette") setTool(null);
+    else if (open === "sheet" || !document.querySelector("[role=dialog]")) setTool("palette");
+  });
+  useEffect(() => {
+    document.addEventListener("keydown", onKey);
+    return () => document.removeEventListener("keydown", onKey);
+  }, []);
 }

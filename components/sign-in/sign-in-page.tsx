@@ -1,7 +1,7 @@
 "use client";
 
 import { useMutation } from "@tanstack/react-query";
-import { ArrowRight } from "lucide-react";
+import { ArrowRight, Clock } from "lucide-react";
 import { useSyncExternalStore, type ReactNode, type SyntheticEvent } from "react";
 import type { Me, SignInOptions } from "@/lib/contract/access";
 import { useSignInOptions } from "../api/queries";
@@ -9,7 +9,7 @@ import { get, post, request } from "../api/request";
 import { Logo } from "../shell/logo";
 import { Button } from "../ui/button";
 import { Field } from "../ui/fields";
-import { ErrorNotice } from "../ui/notice";
+import { ErrorNotice, Notice } from "../ui/notice";
 import { DEMO_HINTS } from "./demo-hints";
 
 export function SignInPage(): ReactNode {
@@ -21,6 +21,11 @@ export function SignInPage(): ReactNode {
       <Logo />
       {!options.isPending && (
         <div className="card w-full space-y-4 rounded-xl p-6 shadow-sm">
+          {new URLSearchParams(location.search).has("ended") && (
+            <Notice role="status" tone="accent" icon={Clock} title="Your session has ended">
+              <p>Sign in to go back to where you were. What you were typing is kept.</p>
+            </Notice>
+          )}
           {token ? (
             <WithLink key={token} token={token} />
           ) : people ? (
@@ -73,7 +78,7 @@ function WithPassword(): ReactNode {
     <form className="space-y-4" onSubmit={(event) => signIn.mutate(valuesOf(event))}>
       <Heading title="Sign in">Supervise your agents.</Heading>
       <Field label="Email">
-        {(control) => <input {...control} required name="email" type="email" autoComplete="username" />}
+        {(control) => <input {...control} required autoFocus name="email" type="email" autoComplete="username" />}
       </Field>
       <Field label="Password">
         {(control) => <input {...control} required name="password" type="password" autoComplete="current-password" />}
