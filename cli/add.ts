@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import type { AddedAgent, AddedUser, addUserBody } from "../lib/contract/access";
+import type { addAgentBody, AddedAgent, AddedUser, addUserBody } from "../lib/contract/access";
 import { readSettings } from "../lib/server/settings";
 import { callApi } from "./call-api";
 
@@ -10,8 +10,8 @@ export async function addUser(body: z.input<typeof addUserBody>): Promise<void> 
   console.log(token ?? sign_in_link);
 }
 
-export async function addAgent(name: string): Promise<void> {
-  const { key } = await callApi<AddedAgent>(readSettings(process.env), "/agents", { name });
-  console.error(`This key for ${name} is shown only once:`);
+export async function addAgent(body: z.input<typeof addAgentBody>): Promise<void> {
+  const { key } = await callApi<AddedAgent>(readSettings(process.env), "/agents", body);
+  console.error(`This key for ${body.name} is shown only once:`);
   console.log(key);
 }

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
@@ -65,6 +66,16 @@ test("an asset is compressed and kept, and a page is asked for again", async () 
   const { headers } = await get("/runs", { method: "HEAD" });
   expect([headers.get("content-type"), headers.get("cache-control")]).toEqual(["text/html; charset=utf-8", "no-cache"]);
   expect((await get("/runs", { headers: { "if-none-match": headers.get("etag")! } })).status).toBe(304);
+});
+
+test("a page may run its own inline scripts and no others, also when it comes from the cache", async () => {
+  const get = await serve();
+  const { headers } = await get("/runs/r1");
+  const policy = headers.get("content-security-policy")!;
+  const hash = createHash("sha256").update('show("r1")').digest("base64");
+  expect(policy.split("; ").slice(0, 2)).toEqual(["default-src 'none'", `script-src 'self' 'sha256-${hash}'`]);
+  const again = await get("/runs/r1", { headers: { "if-none-match": headers.get("etag")! } });
+  expect([again.status, again.headers.get("content-security-policy")]).toEqual([304, policy]);
 });
 
 test("a slash at the end is dropped, and a write is refused", async () => {

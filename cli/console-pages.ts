@@ -4,16 +4,19 @@ import { join, relative, sep } from "node:path";
 import { getRequestListener } from "@hono/node-server";
 import { Hono } from "hono";
 import { compress } from "hono/compress";
-import { etag } from "hono/etag";
+import { etag, RETAINED_304_HEADERS } from "hono/etag";
 import { getMimeType } from "hono/utils/mime";
+import { contentPolicy } from "./content-policy";
 
 /** What scripts/lib/placeholder-params.cjs has Next export in place of a segment such as `[id]`. */
 const PLACEHOLDER = /__param_\w+?__/g;
+/** Unless it is told so before it loads, zod tries `eval`, which the content policy reports as a violation. */
+const WITHOUT_EVAL = "<script>globalThis.__zod_globalConfig={jitless:true}</script>";
 const NOT_BUILT = "The console is not built, so only the API is served. Run `npm run build` and start again.";
 
 interface Found {
   file: string;
-  content: Uint8Array<ArrayBuffer> | string;
+  content: Buffer<ArrayBuffer> | string;
 }
 
 /** Serves the console from the folder that Next exported it to. */
@@ -24,15 +27,18 @@ export function consolePages(folder: string): RequestListener {
   }
   const files = readFiles(folder);
   const find = finderIn(files);
-  const app = new Hono().use(compress(), etag());
+  const retainedHeaders = [...RETAINED_304_HEADERS, "content-security-policy"];
+  const app = new Hono().use(compress(), etag({ retainedHeaders }));
   app.get("*", (c) => {
     const path = c.req.path.replace(/(?<=.)\/$/, "");
     const found = find(path) ?? find(`${path === "/" ? "/index" : path}.html`);
     if (found && path !== c.req.path) return c.redirect(encodeURI(path) + new URL(c.req.url).search, 308);
     const { file, content } = found ?? (find("/404.html") as Found);
-    return c.body(content, found ? 200 : 404, {
+    const page = file.endsWith(".html") ? content.toString().replace("<head>", `<head>${WITHOUT_EVAL}`) : undefined;
+    return c.body(page ?? content, found ? 200 : 404, {
       "content-type": getMimeType(file) ?? "application/octet-stream",
       "cache-control": file.startsWith("/_next/static/") ? "public, max-age=31536000, immutable" : "no-cache",
+      "content-security-policy": contentPolicy(page ?? ""),
       "x-content-type-options": "nosniff",
       // No other site may frame an approval button.
       "x-frame-options": "DENY",

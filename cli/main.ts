@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
-import { PERSON_ROLES, type PersonRole } from "../lib/core/actor";
 import { Refusal } from "../lib/core/refusal";
 import { SetupError } from "../lib/server/setup-error";
 import manifest from "../package.json";
+import { addAccessCommands } from "./access-commands";
 import type { VerifyOptions } from "./verify";
 import { mcpCommand } from "../sdk/mcp/command";
 
@@ -36,25 +36,7 @@ program
   .addOption(portOption())
   .action(async (options: { port?: string }) => (await import("./demo")).demo(options));
 
-program
-  .command("user")
-  .description("Manage people")
-  .command("add")
-  .description("Add a person or set their role, and print a one-time sign-in link")
-  .argument("<email>")
-  .addOption(new Option("--role <role>", "what they may do").choices(PERSON_ROLES).makeOptionMandatory())
-  .option("--token", "print an API token in place of the link")
-  .action(async (email: string, options: { role: PersonRole; token?: boolean }) =>
-    (await import("./add")).addUser({ email, ...options }),
-  );
-
-program
-  .command("agent")
-  .description("Manage agents")
-  .command("add")
-  .description("Add an agent, or issue one more key for it, and print the key")
-  .argument("<name>")
-  .action(async (name: string) => (await import("./add")).addAgent(name));
+addAccessCommands(program);
 
 program
   .command("check")

@@ -1,6 +1,15 @@
 import { z } from "zod";
-import { signInOptionsSchema } from "../../lib/contract/access";
-import { signInOptions, signInToDemo, signInWithLink, signInWithPassword } from "../../lib/server/access/sign-in";
+import { resetPasswordBody, signInOptionsSchema } from "../../lib/contract/access";
+import { withRetryAfter } from "../../lib/server/access/guesses";
+import { resetPassword } from "../../lib/server/access/passwords";
+import {
+  signInOptions,
+  signInToDemo,
+  signInWithLink,
+  signInWithPassword,
+  signOut,
+} from "../../lib/server/access/sign-in";
+import { beginSingleSignOn, finishSingleSignOn, type Redirect } from "../../lib/server/access/single-sign-on";
 import { jsonResponse } from "../../lib/server/http/responses";
 import { route } from "../../lib/server/http/route";
 
@@ -10,6 +19,12 @@ function withCookies(from: Headers): Response {
   const response = jsonResponse(200, { ok: true });
   for (const cookie of from.getSetCookie()) response.headers.append("set-cookie", cookie);
   return response;
+}
+
+function redirect({ location, cookies }: Redirect): Response {
+  const headers = new Headers({ location, "cache-control": "no-store" });
+  for (const cookie of cookies) headers.append("set-cookie", cookie);
+  return new Response(null, { status: 303, headers });
 }
 
 export const signInRoutes = [
@@ -28,7 +43,8 @@ export const signInRoutes = [
     roles: "public",
     body: z.object({ email: z.string().trim(), password: z.string() }),
     response: doneSchema,
-    handle: ({ body, context }) => signInWithPassword(context, body.email, body.password).then(withCookies),
+    handle: ({ body, context, request }) =>
+      signInWithPassword(context, request, body.email, body.password).then(withCookies, withRetryAfter),
   }),
   route({
     method: "POST",
@@ -37,7 +53,36 @@ export const signInRoutes = [
     roles: "public",
     body: z.object({ token: z.string() }),
     response: doneSchema,
-    handle: ({ body, context }) => signInWithLink(context, body.token).then(withCookies),
+    handle: ({ body, context, request }) => signInWithLink(context, request, body.token).then(withCookies),
+  }),
+  route({
+    method: "POST",
+    path: "/reset-password",
+    summary: "Set a new password with the token of a reset link, and sign in",
+    roles: "public",
+    body: resetPasswordBody,
+    response: doneSchema,
+    handle: ({ body, context, request }) =>
+      resetPassword(context, request, body.token, body.password).then(withCookies),
+  }),
+  route({
+    method: "GET",
+    path: "/oidc/start",
+    summary: "Go to the identity provider, to come back to the console's page `next`",
+    roles: "public",
+    query: z.object({ next: z.string().default("/") }),
+    response: z.never(),
+    status: 303,
+    handle: ({ query, context, request }) => beginSingleSignOn(context, request, query.next).then(redirect),
+  }),
+  route({
+    method: "GET",
+    path: "/oidc/callback",
+    summary: "Come back from the identity provider",
+    roles: "public",
+    response: z.never(),
+    status: 303,
+    handle: ({ context, request }) => finishSingleSignOn(context, request).then(redirect),
   }),
   route({
     method: "POST",
@@ -54,6 +99,6 @@ export const signInRoutes = [
     summary: "End this session",
     roles: "public",
     response: doneSchema,
-    handle: ({ context, request }) => context.sessions.end(request.headers).then(withCookies),
+    handle: ({ context, request }) => signOut(context, request.headers).then(withCookies),
   }),
 ];

@@ -7,10 +7,10 @@ import { useAction } from "../api/queries";
 import { get, post } from "../api/request";
 import { Button } from "../ui/button";
 import { FormDialog } from "../ui/form-dialog";
-import { Ago } from "../ui/time";
+import { Ago, Countdown } from "../ui/time";
 import { useIsAdmin } from "./use-is-admin";
 
-const NOUNS = { agent_key: "key", api_token: "API token", sign_in_link: "sign-in link" };
+const NOUNS = { agent_key: "key", api_token: "API token", sign_in_link: "sign-in link", reset_link: "reset link" };
 
 /** Every key, token and link that still works. All pages are read, since one that is missed could not be revoked. */
 export function useCredentials(): UseQueryResult<CredentialView[]> {
@@ -39,19 +39,26 @@ export function Credentials({ credentials = [] }: { credentials: CredentialView[
   );
 }
 
-function Credential({ credential: { id, kind, hint, created_at } }: { credential: CredentialView }): ReactNode {
+function Credential({ credential }: { credential: CredentialView }): ReactNode {
+  const { id, kind, hint, created_at, expires_at } = credential;
   const [asking, setAsking] = useState(false);
   const revoke = useAction(
     () => post(`/credentials/${id}/revoke`),
     () => setAsking(false),
   );
   const title = `Revoke the ${NOUNS[kind]} that ends in ${hint}`;
-  const Icon = kind === "sign_in_link" ? Link2 : KeyRound;
+  const Icon = kind.endsWith("_link") ? Link2 : KeyRound;
   return (
     <li className="flex min-h-8 items-center gap-2 text-xs text-muted">
       <Icon className="size-3.5" />
       <p className="mr-auto first-letter:uppercase">
         {NOUNS[kind]} <code>…{hint}</code> · <Ago at={created_at} />
+        {expires_at && (
+          <>
+            {" "}
+            · expires <Countdown at={expires_at} />
+          </>
+        )}
       </p>
       {useIsAdmin() && (
         <Button variant="ghost" aria-label={title} onClick={() => setAsking(true)}>

@@ -1,4 +1,5 @@
 import pino, { type Logger } from "pino";
+import { createIdentityProvider, type IdentityProvider } from "./access/identity-provider";
 import { createSessions, type Sessions } from "./access/sessions";
 import { startChanges, type Changes } from "./changes/changes";
 import { createDatabase, type Database } from "./database/database";
@@ -12,6 +13,7 @@ export interface Services {
   jobs: Jobs;
   changes: Changes;
   sessions: Sessions;
+  identityProvider: IdentityProvider | null;
   log: Logger;
 }
 
@@ -22,7 +24,8 @@ export async function openServices(settings: Settings): Promise<Services> {
   try {
     const jobs = await startJobs(driver, log);
     const changes = await startChanges(driver, log);
-    return { settings, database, jobs, changes, sessions: createSessions(database, settings), log };
+    const identityProvider = settings.oidc && createIdentityProvider(database, settings, settings.oidc);
+    return { settings, database, jobs, changes, sessions: createSessions(database, settings), identityProvider, log };
   } catch (error) {
     await database.close();
     throw error;

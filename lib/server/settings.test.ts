@@ -66,3 +66,12 @@ test("the docs list every setting", () => {
   expect(names).toContain("DATABASE_URL");
   expect(names.filter((name) => !read("docs/settings.md").includes(`\`${name}\``))).toEqual([]);
 });
+
+test.each([
+  [{ SIGNALBOX_OIDC_ISSUER: "http://localhost.example" }, /^SIGNALBOX_OIDC_ISSUER: Expected an https/],
+  [{ SIGNALBOX_OIDC_ISSUER: "https://id.example" }, /^SIGNALBOX_OIDC_CLIENT_ID: /],
+  [{ SIGNALBOX_OIDC_ISSUER: "https://id.example", SIGNALBOX_OIDC_CLIENT_ID: "c" }, /at least one role/],
+  [{ SIGNALBOX_TRUSTED_PROXIES: "10.0.0.0/8" }, /^SIGNALBOX_PUBLIC_URL: /],
+])("%j is refused as unsafe or incomplete", (environment, message) => {
+  expect(() => readSettings(environment)).toThrow(message);
+});

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { z } from "zod";
+import type { PersonRole } from "../core/actor";
 import { isNetwork } from "../core/notification/private-address";
 import { storedSecret } from "./access/stored-secret";
 import { SetupError } from "./setup-error";
@@ -11,6 +12,13 @@ const seconds = z.coerce.number().positive();
 const httpUrl = z.url({ protocol: /^https?$/, error: "Expected an http:// or https:// address" });
 const list = z.string().transform((text) => text.split(",").map((item) => item.trim()));
 const network = z.string().refine(isNetwork, "Expected IP addresses or ranges such as 10.0.0.0/8, with commas between");
+const groups = list.transform((names) => names.filter(Boolean)).default([]);
+const issuer = httpUrl
+  .refine(
+    (url) => /^(https:|http:\/\/(localhost|127\.0\.0\.1|\[::1\])(:\d+)?(\/|$))/.test(url),
+    "Expected an https:// address, unless the provider is on this machine",
+  )
+  .transform((url) => url.replace(/\/$/, ""));
 
 const environmentSchema = z
   .object({
@@ -27,6 +35,23 @@ const environmentSchema = z
       .regex(/^[\w+/-]{43}=?$/, "Expected 32 bytes in base64, such as `openssl rand -base64 32` prints")
       .optional(),
     SIGNALBOX_ADMIN_EMAIL: z.email().toLowerCase().default("admin@signalbox.local"),
+    SIGNALBOX_SESSION_HOURS: z.coerce
+      .number()
+      .positive()
+      .max(24 * 365)
+      .default(24 * 7),
+    SIGNALBOX_TRUSTED_PROXIES: list.pipe(z.array(network)).default([]),
+    SIGNALBOX_OIDC_ISSUER: issuer.optional(),
+    SIGNALBOX_OIDC_CLIENT_ID: z.string().default(""),
+    SIGNALBOX_OIDC_CLIENT_SECRET: z.string().optional(),
+    SIGNALBOX_OIDC_NAME: z.string().default("single sign-on"),
+    SIGNALBOX_OIDC_SCOPES: z.string().default("openid email profile"),
+    SIGNALBOX_OIDC_GROUPS_CLAIM: z.string().default("groups"),
+    SIGNALBOX_OIDC_VERIFIED_CLAIM: z.string().default("email_verified"),
+    SIGNALBOX_OIDC_ADMIN_GROUPS: groups,
+    SIGNALBOX_OIDC_REVIEWER_GROUPS: groups,
+    SIGNALBOX_OIDC_OPERATOR_GROUPS: groups,
+    SIGNALBOX_OIDC_AUDITOR_GROUPS: groups,
     SIGNALBOX_LOG_LEVEL: z.enum(["debug", "info", "warn", "error", "silent"]).default("info"),
     OPENAI_API_KEY: z.string().optional(),
     OPENAI_BASE_URL: httpUrl.optional(),
@@ -48,7 +73,23 @@ const environmentSchema = z
   .refine((env) => env.OPENAI_BASE_URL === undefined || env.SIGNALBOX_MODEL !== undefined, {
     path: ["SIGNALBOX_MODEL"],
     error: "OPENAI_BASE_URL is set, so this must name one of the models of that endpoint",
+  })
+  .refine((env) => env.SIGNALBOX_TRUSTED_PROXIES.length === 0 || env.SIGNALBOX_PUBLIC_URL !== undefined, {
+    path: ["SIGNALBOX_PUBLIC_URL"],
+    error: "SIGNALBOX_TRUSTED_PROXIES is set, so this must be the address at which people reach the proxy",
   });
+
+export interface OidcSettings {
+  /** Without a slash at the end. */
+  issuer: string;
+  clientId: string;
+  clientSecret?: string;
+  name: string;
+  scopes: string[];
+  groupsClaim: string;
+  verifiedClaim: string;
+  groups: Record<PersonRole, string[]>;
+}
 
 export interface ModelSettings {
   name: string;
@@ -68,6 +109,10 @@ export interface Settings {
   /** Of the Ed25519 key that signs checkpoints. Null derives it from the secret. */
   signingSeed: Uint8Array | null;
   adminEmail: string;
+  sessionS: number;
+  /** The networks whose X-Forwarded-For is believed. */
+  trustedProxies: string[];
+  oidc: OidcSettings | null;
   logLevel: string;
   model: ModelSettings | null;
   limits: { bodyBytes: number; importBytes: number; steps: number; nesting: number; instructionLength: number };
@@ -97,6 +142,9 @@ export function readSettings(environment: Record<string, string | undefined>): S
     },
     signingSeed: env.SIGNALBOX_SIGNING_KEY ? Buffer.from(env.SIGNALBOX_SIGNING_KEY, "base64") : null,
     adminEmail: env.SIGNALBOX_ADMIN_EMAIL,
+    sessionS: Math.ceil(env.SIGNALBOX_SESSION_HOURS * 3600),
+    trustedProxies: env.SIGNALBOX_TRUSTED_PROXIES,
+    oidc: oidcOf(env),
     logLevel: env.SIGNALBOX_LOG_LEVEL,
     model: modelOf(env),
     limits: {
@@ -114,6 +162,36 @@ export function readSettings(environment: Record<string, string | undefined>): S
       retryS: env.SIGNALBOX_MESSAGE_RETRY_S,
     },
     demo: false,
+  };
+}
+
+export function isHttps({ publicUrl }: Settings): boolean {
+  return publicUrl?.startsWith("https:") ?? false;
+}
+
+function oidcOf(env: z.infer<typeof environmentSchema>): OidcSettings | null {
+  if (env.SIGNALBOX_OIDC_ISSUER === undefined) return null;
+  const groups = {
+    admin: env.SIGNALBOX_OIDC_ADMIN_GROUPS,
+    reviewer: env.SIGNALBOX_OIDC_REVIEWER_GROUPS,
+    operator: env.SIGNALBOX_OIDC_OPERATOR_GROUPS,
+    auditor: env.SIGNALBOX_OIDC_AUDITOR_GROUPS,
+  };
+  if (env.SIGNALBOX_OIDC_CLIENT_ID === "") {
+    throw new SetupError("SIGNALBOX_OIDC_CLIENT_ID: SIGNALBOX_OIDC_ISSUER is set, so this must be too");
+  }
+  if (Object.values(groups).flat().length === 0) {
+    throw new SetupError("SIGNALBOX_OIDC_ADMIN_GROUPS: Name the groups of at least one role, or nobody could sign in");
+  }
+  return {
+    issuer: env.SIGNALBOX_OIDC_ISSUER,
+    clientId: env.SIGNALBOX_OIDC_CLIENT_ID,
+    clientSecret: env.SIGNALBOX_OIDC_CLIENT_SECRET,
+    name: env.SIGNALBOX_OIDC_NAME,
+    scopes: env.SIGNALBOX_OIDC_SCOPES.split(/[\s,]+/).filter(Boolean),
+    groupsClaim: env.SIGNALBOX_OIDC_GROUPS_CLAIM,
+    verifiedClaim: env.SIGNALBOX_OIDC_VERIFIED_CLAIM,
+    groups,
   };
 }
 

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { createClient, type Reply } from "../../../test/support/client";
+import { cookieOf } from "../../../test/support/access-kit";
+import { createClient } from "../../../test/support/client";
 import { describeOnDatabases } from "../../../test/support/server";
 
 describeOnDatabases("access", (getServer) => {
-  const cookieOf = (reply: Reply) => ({ cookie: reply.headers.getSetCookie()[0]!.split(";")[0]! });
   const me = (headers: Record<string, string>) => getServer().anonymous.get("/me", undefined, headers);
   const useLink = (token: string) => getServer().anonymous.post("/api/auth/sign-in/link", { token });
   const usePassword = (email: string, password: string) =>
@@ -160,7 +160,7 @@ describeOnDatabases("access", (getServer) => {
   test("a change of policy gets one version and one event, however many ask for it", async () => {
     const { admin, operator } = getServer();
     const checks = { added: [], disabled: [] };
-    expect((await operator.get("/policy")).body).toEqual({ version: 0, two_person_rule: true, checks });
+    expect((await operator.get("/policy")).body).toMatchObject({ version: 0, two_person_rule: true, checks });
     await Promise.all([1, 2, 3].map(() => admin.put("/policy", { two_person_rule: false })));
     expect((await operator.get("/me")).body.policy).toEqual({ version: 1, two_person_rule: false, checks });
     expect((await operator.get("/audit?type=policy.changed")).body.data).toMatchObject([

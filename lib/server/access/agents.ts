@@ -7,16 +7,20 @@ import { lockSystemStream, recordSystemEvent } from "../audit/system-events";
 import type { Queryable, Tx } from "../database/database";
 import type { Agent } from "../database/generated/client";
 import { decodeCursor, toPage } from "../http/cursor";
-import { issueCredential } from "./credentials";
+import { expiryFrom, issueCredential } from "./credentials";
 
-export async function addAgent(tx: Tx, actor: Actor, name: string): Promise<AddedAgent> {
+export async function addAgent(tx: Tx, actor: Actor, name: string, expires_at?: string | null): Promise<AddedAgent> {
+  const expiresAt = expiryFrom(expires_at);
   await lockSystemStream(tx);
   let agent = await tx.prisma.agent.findFirst({ where: { name } });
   if (!agent) {
     agent = await tx.prisma.agent.create({ data: { id: randomUUID(), name } });
     await recordSystemEvent(tx, { actor, type: "agent.added", data: { agent_id: agent.id, name } });
   }
-  return { agent: viewOf(agent), key: await issueCredential(tx, actor, { kind: "agent_key", agentId: agent.id }) };
+  return {
+    agent: viewOf(agent),
+    key: await issueCredential(tx, actor, { kind: "agent_key", agentId: agent.id, expiresAt }),
+  };
 }
 
 export async function listAgents(

@@ -4,15 +4,16 @@ import type { CredentialView } from "../../contract/access";
 import type { Page, pageQuery } from "../../contract/common";
 import type { Actor } from "../../core/actor";
 import { sha256 } from "../../core/hash";
-import { Refusal } from "../../core/refusal";
+import { invalid, Refusal } from "../../core/refusal";
 import { lockSystemStream, recordSystemEvent } from "../audit/system-events";
 import type { Queryable, Tx } from "../database/database";
 import type { Credential } from "../database/generated/client";
 import { decodeCursor, toPage } from "../http/cursor";
 
-const PREFIXES = { agent_key: "sbk_", api_token: "sbt_", sign_in_link: "sbl_" };
+const PREFIXES = { agent_key: "sbk_", api_token: "sbt_", sign_in_link: "sbl_", reset_link: "sbr_" };
 
-type NewCredential = { kind: keyof typeof PREFIXES; userId?: string; agentId?: string; expiresAt?: Date };
+type Kind = keyof typeof PREFIXES;
+type NewCredential = { kind: Kind; userId?: string; agentId?: string; expiresAt?: Date };
 
 /** Returns the secret, which is not kept. It has 256 random bits, so a fast hash is enough to protect it. */
 export async function issueCredential(tx: Tx, actor: Actor, fields: NewCredential): Promise<string> {
@@ -22,6 +23,20 @@ export async function issueCredential(tx: Tx, actor: Actor, fields: NewCredentia
   });
   await recordSystemEvent(tx, { actor, type: "credential.issued", data: eventData(credential) });
   return secret;
+}
+
+export function expiryFrom(expires_at: string | null | undefined): Date | undefined {
+  if (!expires_at) return undefined;
+  const expiresAt = new Date(expires_at);
+  if (expiresAt > new Date() && expiresAt.getUTCFullYear() <= 9999) return expiresAt;
+  const message = `/expires_at: Expected a time in the future, and before the year 10000, not ${expires_at}`;
+  throw invalid("invalid_body", [{ code: "invalid_field", path: "/expires_at", message }]);
+}
+
+export async function revokeAllOf(tx: Tx, actor: Actor, userId: string, kinds: Kind[]): Promise<void> {
+  await lockSystemStream(tx);
+  const where = { userId, kind: { in: kinds }, revokedAt: null };
+  for (const { id } of await tx.prisma.credential.findMany({ where })) await revokeCredential(tx, actor, id);
 }
 
 export async function revokeCredential(tx: Tx, actor: Actor, id: string): Promise<CredentialView> {

@@ -1,3 +1,4 @@
+import type { BetterAuthOptions } from "better-auth";
 import { prismaAdapter } from "better-auth/adapters/prisma";
 import { createAuthEndpoint, isAPIError } from "better-auth/api";
 import { setSessionCookie } from "better-auth/cookies";
@@ -27,31 +28,49 @@ const startSession = createAuthEndpoint(
   },
 );
 
-export function createSessions(database: Database, settings: Settings): Sessions {
-  const { api } = betterAuth({
+export function sharedOptions(
+  settings: Settings,
+): Pick<BetterAuthOptions, "baseURL" | "secret" | "telemetry" | "logger" | "advanced"> {
+  return {
+    // With https, cookies are Secure.
     baseURL: settings.publicUrl ?? "http://localhost",
     secret: settings.secret,
-    database: prismaAdapter(database.prisma, { provider: "postgresql" }),
     telemetry: { enabled: false },
     logger: { disabled: true },
-    emailAndPassword: { enabled: true, disableSignUp: true },
-    user: { additionalFields: { role: { type: "string", required: true, input: false } } },
-    session: { expiresIn: 7 * 86_400, disableSessionRefresh: true },
     // Cookies do not tell ports apart, and a demo must not sign anyone out of a real console on the same machine.
     advanced: { cookiePrefix: settings.demo ? "signalbox-demo" : "signalbox" },
+  };
+}
+
+export function wrongCredentials(): Refusal {
+  return new Refusal("unauthenticated", "wrong_credentials", "The email address or the password is wrong.");
+}
+
+export function createSessions(database: Database, settings: Settings): Sessions {
+  const { api } = betterAuth({
+    ...sharedOptions(settings),
+    database: prismaAdapter(database.prisma, { provider: "postgresql" }),
+    emailAndPassword: { enabled: true, disableSignUp: true },
+    user: {
+      additionalFields: {
+        role: { type: "string", required: true, input: false },
+        deactivatedAt: { type: "date", required: false, input: false },
+      },
+    },
+    session: { expiresIn: settings.sessionS, disableSessionRefresh: true },
     plugins: [{ id: "signalbox", endpoints: { startSession } }],
   });
   return {
     async current(headers) {
       const found = await api.getSession({ headers });
-      return found && { id: found.session.id, user: found.user };
+      return found && !found.user.deactivatedAt ? { id: found.session.id, user: found.user } : null;
     },
     async startWithPassword(email, password) {
       try {
         return (await api.signInEmail({ body: { email, password }, returnHeaders: true })).headers;
       } catch (error) {
         if (!isAPIError(error) || error.statusCode >= 500) throw error;
-        throw new Refusal("unauthenticated", "wrong_credentials", "The email address or the password is wrong.");
+        throw wrongCredentials();
       }
     },
     start: async (userId) => (await api.startSession({ body: { userId }, returnHeaders: true })).headers,

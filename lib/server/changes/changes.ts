@@ -5,6 +5,7 @@ import { Watch } from "./watch";
 
 const CHANNEL = "signalbox_changes";
 const EVERY_RUN = "*";
+const ACCESS_ENDED = "!";
 const BATCH_MS = 10;
 /** A notification holds under 8,000 bytes. */
 const IDS_PER_MESSAGE = 100;
@@ -20,6 +21,9 @@ export interface Changes {
   watch(runId: string): Watch;
   /** Returns the function that unsubscribes. */
   subscribe(listener: Listener): () => void;
+  /** Says, after the commit, that some session, token or key has ended. */
+  announceAccessEnded(): void;
+  onAccessEnded(listener: () => void): () => void;
   stop(): Promise<void>;
 }
 
@@ -27,11 +31,13 @@ export async function startChanges(driver: Driver, log: Logger): Promise<Changes
   const sender = randomUUID();
   const watches = new Map<string, Set<Watch>>();
   const listeners = new Set<Listener>();
+  const accessListeners = new Set<() => void>();
   const unsent = new Set<string>();
   const stopping = new AbortController();
   let timer: NodeJS.Timeout | undefined;
 
   function deliver(runId: string | null): void {
+    if (runId === ACCESS_ENDED) return accessListeners.forEach((listener) => listener());
     const groups = runId === null ? watches.values() : [watches.get(runId) ?? []];
     for (const group of groups) for (const watch of group) watch.wake();
     for (const listener of listeners) listener(runId);
@@ -57,13 +63,20 @@ export async function startChanges(driver: Driver, log: Logger): Promise<Changes
     if (from !== sender) for (const runId of runIds) deliver(runId === EVERY_RUN ? null : runId);
   }
 
-  await driver.listen(CHANNEL, receive, () => deliver(null));
+  function announce(runId: string | null): void {
+    deliver(runId);
+    unsent.add(runId ?? EVERY_RUN);
+    timer ??= setTimeout(() => void send(), BATCH_MS);
+  }
+
+  await driver.listen(CHANNEL, receive, () => [null, ACCESS_ENDED].forEach(deliver));
 
   return {
-    announce(runId) {
-      deliver(runId);
-      unsent.add(runId ?? EVERY_RUN);
-      timer ??= setTimeout(() => void send(), BATCH_MS);
+    announce,
+    announceAccessEnded: () => announce(ACCESS_ENDED),
+    onAccessEnded(listener) {
+      accessListeners.add(listener);
+      return () => accessListeners.delete(listener);
     },
     watch(runId) {
       const group = watches.get(runId) ?? new Set();

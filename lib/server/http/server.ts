@@ -4,6 +4,9 @@ import { createServer, type RequestListener, type Server, type ServerResponse } 
 import { isIPv6, type AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { getRequestListener } from "@hono/node-server";
+import { noteClientAddress } from "../access/client-address";
+import { guardOpenRequests } from "../access/open-requests";
+import { forgetOldTurns } from "../access/throttle";
 import { startBackgroundWork } from "../background";
 import { withOtlpErrors } from "../otlp/wire";
 import { closeServices, openServices, type Services } from "../services";
@@ -12,6 +15,7 @@ import { SetupError } from "../setup-error";
 import { createApi, type RouteTable } from "./api";
 import { forgetOldAnswers } from "./idempotency";
 import { problemResponse } from "./responses";
+import { API_CONTENT_POLICY, securityHeaders } from "./security-headers";
 
 const STOP_GRACE_MS = 5000;
 const HOUR_MS = 3_600_000;
@@ -37,17 +41,31 @@ interface ServerOptions {
 export async function startServer({ settings, host, routes, pages }: ServerOptions): Promise<RunningServer> {
   const services = await openServices(settings);
   const stopBackgroundWork = await startBackgroundWork(services);
-  const forget = (): Promise<void> => forgetOldAnswers(services.database).catch((error) => services.log.warn(error));
+  const forget = (): Promise<unknown> =>
+    Promise.all([forgetOldAnswers(services.database), forgetOldTurns(services.database)]).catch((error) =>
+      services.log.warn(error),
+    );
   const forgetting = setInterval(() => void forget(), HOUR_MS);
   await forget();
 
   const ownerToken = randomBytes(32).toString("base64url");
   const api = createApi(routes, services, ownerToken);
-  const underWay = new Map<ServerResponse, AbortController>();
+  const underWay = new Map<ServerResponse, { request: Request; controller: AbortController }>();
+  const stopGuarding = guardOpenRequests(services, ownerToken, () =>
+    [...underWay].map(([response, { request, controller }]) => ({
+      headers: request.headers,
+      cutOff() {
+        controller.abort();
+        // Broken off, so that half an export cannot be taken for all of it.
+        if (response.headersSent && !response.writableEnded) response.destroy();
+      },
+    })),
+  );
   const answerApi = getRequestListener(
     async (request, { incoming, outgoing }) => {
       const controller = new AbortController();
-      underWay.set(outgoing as ServerResponse, controller);
+      underWay.set(outgoing as ServerResponse, { request, controller });
+      noteClientAddress(request, incoming.socket.remoteAddress, settings.trustedProxies);
       outgoing.once("close", () => {
         underWay.delete(outgoing as ServerResponse);
         controller.abort();
@@ -62,17 +80,20 @@ export async function startServer({ settings, host, routes, pages }: ServerOptio
     },
   );
 
+  const headers = securityHeaders(settings);
   const server: Server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
+    response.setHeaders(headers);
     // The demo lets anyone in, so it must not answer a page whose DNS name was pointed at this machine.
     if (settings.demo && !/^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/i.test(request.headers.host ?? "")) {
       response.writeHead(403, { "content-type": "text/plain" }).end("The demo answers only on localhost.");
     } else if (pages && !/^\/(api|v1)([/?]|$)/.test(request.url ?? "")) pages(request, response);
-    else void answerApi(request, response);
+    else void answerApi(request, response.setHeader("content-security-policy", API_CONTENT_POLICY));
   });
 
   async function stop(): Promise<void> {
     server.close();
-    const answered = [...underWay].map(([response, controller]) => {
+    stopGuarding();
+    const answered = [...underWay].map(([response, { controller }]) => {
       if (!response.headersSent) response.setHeader("connection", "close");
       controller.abort();
       return new Promise((resolve) => response.once("close", resolve));
