@@ -1,4 +1,5 @@
 import { noteBody, pageOf, pageQuery, waitQuery } from "../../lib/contract/common";
+import { revealBody, revealedSchema } from "../../lib/contract/privacy";
 import {
   changesQuery,
   messageViewSchema,
@@ -15,7 +16,10 @@ import { checkReportSchema } from "../../lib/core/check/report";
 import { recoverySchema } from "../../lib/core/dead-end/recovery";
 import { checkWholeRun } from "../../lib/server/checks/check-run";
 import { getRecovery } from "../../lib/server/dead-ends/report-dead-end";
-import { DECIDERS, PEOPLE, PEOPLE_AND_AGENTS, route } from "../../lib/server/http/route";
+import { ADMINS, DECIDERS, PEOPLE, PEOPLE_AND_AGENTS, route } from "../../lib/server/http/route";
+import { eraseOnRequest } from "../../lib/server/privacy/erase-run";
+import { revealSecrets } from "../../lib/server/privacy/reveal";
+import { readRunSecrets } from "../../lib/server/privacy/run-secrets";
 import { changeRun } from "../../lib/server/runs/change-run";
 import { getChanges } from "../../lib/server/runs/read-changes";
 import { getPlan, getRun, getStep, getSuggestions, listContext, listRuns } from "../../lib/server/runs/read-runs";
@@ -102,7 +106,48 @@ export const runRoutes = [
     summary: "Check the whole run for silent failures. Findings that nobody has seen open an escalation",
     roles: DECIDERS,
     response: checkReportSchema,
-    handle: ({ context, params }) => checkWholeRun(context, params.id),
+    async handle({ context, params }) {
+      const onRun = { ...context, secrets: await readRunSecrets(context.database, params.id) };
+      return checkWholeRun(onRun, params.id);
+    },
+  }),
+  route({
+    method: "POST",
+    path: "/runs/{id}/reveal",
+    summary: "Read what is masked in one step, escalation or patch. The audit log records it",
+    roles: DECIDERS,
+    body: revealBody,
+    response: revealedSchema,
+    secret: true,
+    handle: ({ context, params, body }) => revealSecrets(context, params.id, body),
+  }),
+  route({
+    method: "POST",
+    path: "/runs/{id}/erase",
+    summary: "Erase the content of a run that has ended, for good. Its events remain",
+    roles: ADMINS,
+    response: runSummarySchema,
+    handle: ({ context, params }) => eraseOnRequest(context, params.id),
+  }),
+  route({
+    method: "POST",
+    path: "/runs/{id}/hold",
+    summary: "Place a legal hold, under which the run cannot be erased",
+    roles: ADMINS,
+    body: noteBody,
+    response: runViewSchema,
+    handle: ({ context, params, body }) =>
+      changeRun(context, params.id, { type: "place_hold", note: body.note ?? null }),
+  }),
+  route({
+    method: "POST",
+    path: "/runs/{id}/hold/lift",
+    summary: "Lift the run's legal hold",
+    roles: ADMINS,
+    body: noteBody,
+    response: runViewSchema,
+    handle: ({ context, params, body }) =>
+      changeRun(context, params.id, { type: "lift_hold", note: body.note ?? null }),
   }),
   ...(["pause", "resume", "abort"] as const).map((type) =>
     route({

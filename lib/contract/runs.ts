@@ -8,6 +8,7 @@ import { stepSchema, stepStatusSchema } from "../core/plan/step";
 import { riskSchema, toolSchema } from "../core/plan/tool";
 import { attemptErrorSchema, attemptSchema } from "../core/run/attempt";
 import { guidanceSchema, runStatusSchema } from "../core/run/directive";
+import { erasureSchema, legalHoldSchema } from "../core/run/erasure";
 import { anyOf, pageQuery } from "./common";
 
 export const stepViewSchema = stepSchema.extend({
@@ -53,6 +54,8 @@ export const runSummarySchema = z.object({
   created_at: time,
   ended_at: time.nullable(),
   last_seen_at: time,
+  legal_hold: legalHoldSchema.nullable(),
+  erased: erasureSchema.nullable().meta({ description: "Set once its content is gone" }),
 });
 export type RunSummary = z.infer<typeof runSummarySchema>;
 

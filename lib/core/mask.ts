@@ -16,28 +16,43 @@ export function isSecretName(name: string): boolean {
   return SECRET_ENDING.test(letters) && !CURSOR_ENDING.test(letters);
 }
 
+/** Which names hold a secret, and how a text is masked given those. */
+export interface Masking {
+  isSecret: (name: string) => boolean;
+  inText: (text: string, isSecret: Masking["isSecret"]) => string;
+}
+const BUILT_IN: Masking = { isSecret: isSecretName, inText: maskNamed };
+
 /** The value with its secrets masked: all under a secret's name, and what `maskText` finds in any text. */
-export function maskJson(value: Json, secret = false): Json {
+export function maskJson(value: Json, secret = false, masking = BUILT_IN): Json {
+  const { isSecret, inText } = masking;
   if (value === null || typeof value === "boolean" || value === "") return value;
-  if (Array.isArray(value)) return value.map((item) => (isSecretPair(item) ? [item[0], MASK] : maskJson(item, secret)));
-  if (!isJsonObject(value)) return secret ? MASK : typeof value === "string" ? maskText(value) : value;
+  if (Array.isArray(value)) {
+    return value.map((item) => (isSecretPair(item, masking) ? [item[0], MASK] : maskJson(item, secret, masking)));
+  }
+  if (!isJsonObject(value)) return secret ? MASK : typeof value === "string" ? inText(value, isSecret) : value;
   // A reference says where a secret comes from, and a `type` what kind it is. Neither gives it away.
   const hides = secret && !(isReference(value) && readReference(value).from.length > 0);
-  const isNamedValue = namesSecret(value.name) || namesSecret(value.key);
+  const isNamedValue = namesSecret(value.name, masking) || namesSecret(value.key, masking);
   const entries = Object.entries(value).map(([key, item]) => {
-    const isSecret = isSecretName(key) || (hides && key !== "type") || (isNamedValue && key === "value");
-    return [maskText(key), maskJson(item, isSecret)] as const;
+    const isHidden = isSecret(key) || (hides && key !== "type") || (isNamedValue && key === "value");
+    return [inText(key, isSecret), maskJson(item, isHidden, masking)] as const;
   });
   return Object.fromEntries(entries);
 }
 
-/** Headers often come as a list of pairs. */
-function isSecretPair(item: Json): item is [string, Json] {
-  return Array.isArray(item) && item.length === 2 && namesSecret(item[0]);
+export function holdsMask(value: unknown): boolean {
+  if (typeof value === "string") return value.includes(MASK);
+  return (Array.isArray(value) || isJsonObject(value)) && Object.entries(value).flat().some(holdsMask);
 }
 
-function namesSecret(value: Json | undefined): boolean {
-  return typeof value === "string" && /^[\w-]{1,64}$/.test(value) && isSecretName(value);
+/** Headers often come as a list of pairs. */
+function isSecretPair(item: Json, masking: Masking): item is [string, Json] {
+  return Array.isArray(item) && item.length === 2 && namesSecret(item[0], masking);
+}
+
+function namesSecret(value: Json | undefined, { isSecret }: Masking): boolean {
+  return typeof value === "string" && /^[\w-]{1,64}$/.test(value) && isSecret(value);
 }
 
 // Each pattern starts only at the head of a run of word characters, and reads that run once, so time is linear.
@@ -50,6 +65,11 @@ const WEBHOOK_PATH = /(hooks\.slack\.com\/services\/|discord\.com\/api\/webhooks
 
 /** The text with its secrets masked: keys of well-known shapes, passwords in URLs, and values after a secret's name. */
 export function maskText(text: string): string {
+  return maskNamed(text, isSecretName);
+}
+
+/** The same, for other names than the built-in ones. */
+export function maskNamed(text: string, isSecret: Masking["isSecret"]): string {
   return maskNamedValues(
     text
       .replaceAll(PRIVATE_KEY, MASK)
@@ -57,6 +77,7 @@ export function maskText(text: string): string {
       .replaceAll(BEARER, `$1${MASK}`)
       .replaceAll(URL_PASSWORD, `$1${MASK}@`)
       .replaceAll(WEBHOOK_PATH, `$1${MASK}`),
+    isSecret,
   );
 }
 
@@ -66,11 +87,11 @@ const VALUE =
   /(\\")[^\n]*?(?=\\"|$)|(")[^\n]*?(?:(?<!\\)(?=")|$)|(')[^'\n]*|(?:(?:basic|bearer|token) )?(?:\[masked\]|[^\s"'&,;[\]{}<>][^\s"'&,;<>}]*)/imy;
 const HEADER_LINE = /[^\s"'\\[{][^\n"']*/y;
 
-function maskNamedValues(text: string): string {
+function maskNamedValues(text: string, isSecret: Masking["isSecret"]): string {
   let masked = "";
   let done = 0;
   for (const { 0: lead, 1: flag, 2: name = "", 3: verb, 4: space, index } of text.matchAll(NAME)) {
-    if (index < done || (space && !flag) || !isSecretName(name)) continue;
+    if (index < done || (space && !flag) || !isSecret(name)) continue;
     const pattern = /cookie$/i.test(name) && !verb ? HEADER_LINE : VALUE;
     const start = index + lead.length;
     const [value = "", ...quotes] = matchAt(pattern, text, start) ?? matchAt(VALUE, text, start) ?? [];

@@ -1,4 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { maskText } from "../core/mask";
+import { runIdOf } from "../core/run/ids";
 import { lapseLeases, noticeSilentAgents, passDeadlines } from "./agent-work/sweeps";
 import { judgeOutput } from "./checks/judge-output";
 import { findRoute } from "./dead-ends/find-route";
@@ -6,6 +8,8 @@ import { writeReport } from "./escalations/write-report";
 import { startDeliveries } from "./notifications";
 import { sweepTraces } from "./otlp/sweep";
 import { draftPatch } from "./patches/draft-patch";
+import { eraseExpired } from "./privacy/erase-run";
+import { readRunSecrets } from "./privacy/run-secrets";
 import { modelWork, type ModelWork } from "./runs/model-work";
 import { requeueJobs, type ModelJob, type ModelQueue } from "./runs/queue-jobs";
 import { sealIfDue } from "./sealing/seal";
@@ -16,6 +20,7 @@ const DEADLINE_SWEEP_MS = 500;
 const SEAL_MS = 2000;
 const TRACE_SWEEP_MS = 1000;
 const SILENCE_SWEEP_MS = 60_000;
+const RETENTION_SWEEP_MS = 60_000;
 /** Brings back a job that spent its retries while the database was failing. */
 const REQUEUE_MS = 300_000;
 
@@ -34,7 +39,10 @@ export async function startBackgroundWork(services: Services): Promise<() => Pro
   const { signal } = stopping;
   const work = modelWork(services, signal);
   for (const [queue, { concurrency, handle }] of Object.entries(WORKERS)) {
-    await jobs.work<ModelJob>(queue, { concurrency }, ({ id }) => handle(work, id));
+    await jobs.work<ModelJob>(queue, { concurrency }, async ({ id }) => {
+      const secrets = await readRunSecrets(services.database, runIdOf(id) ?? "");
+      await handle({ ...work, model: work.model && { ...work.model, secrets } }, id);
+    });
   }
   await requeueJobs(services);
   await startDeliveries(services, signal);
@@ -43,7 +51,7 @@ export async function startBackgroundWork(services: Services): Promise<() => Pro
     let lastFailure: string | undefined;
     while (await sleep(intervalMs, true, { signal }).catch(() => false)) {
       const failure = await sweep().then(() => undefined, String);
-      if (failure && failure !== lastFailure) log.warn(`Background work failed: ${failure}`);
+      if (failure && failure !== lastFailure) log.warn(`Background work failed: ${maskText(failure)}`);
       lastFailure = failure;
     }
   }
@@ -54,6 +62,7 @@ export async function startBackgroundWork(services: Services): Promise<() => Pro
     every(DEADLINE_SWEEP_MS, () => passDeadlines(services)),
     every(SEAL_MS, () => sealIfDue(services)),
     every(TRACE_SWEEP_MS, () => sweepTraces(services)),
+    every(RETENTION_SWEEP_MS, () => eraseExpired(services, signal)),
     every(REQUEUE_MS, () => requeueJobs(services)),
   ];
   return async () => {

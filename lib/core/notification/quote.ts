@@ -1,22 +1,22 @@
-import { isJsonObject, stringifyJson, type Json, type JsonObject } from "../json";
-import { MASK, maskJson, maskText } from "../mask";
+import { stringifyJson, type JsonObject } from "../json";
+import { maskJson, maskText } from "../mask";
+import { secretsIn, valueMasker } from "../mask/known-values";
 import { clip } from "../text";
 
 /** Escaped for Slack, a text can grow fivefold, and a block holds 3,000 characters. */
 const LONGEST = 500;
 /** Text is masked before it is cut, so that no half of a secret shows. This much of it is enough for that. */
 const READ = 20_000;
-const SHORTEST_SECRET = 6;
 const HIDDEN = /(?![\n\t]|\p{Join_Control})[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/gu;
 
 /** Makes other people's text fit to leave Signalbox, and remembers whether any of it was left out. */
 export class Quoter {
   shortened = false;
-  private readonly secrets: string[];
+  private readonly maskKnown: (text: string) => string;
 
   /** A secret among the call's arguments is also masked where an error repeats it. */
   constructor(args: JsonObject = {}) {
-    this.secrets = secretsIn(args, maskJson(args));
+    this.maskKnown = valueMasker(secretsIn(args, maskJson(args)));
   }
 
   text(text: string, length = LONGEST): string {
@@ -39,18 +39,8 @@ export class Quoter {
   }
 
   private clean(text: string): string {
-    return maskText(this.secrets.reduce((rest, secret) => rest.replaceAll(secret, MASK), text))
+    return maskText(this.maskKnown(text))
       .replaceAll("\r\n", "\n")
       .replaceAll(HIDDEN, (hidden) => `[U+${hidden.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}]`);
   }
-}
-
-function secretsIn(value: Json, masked: Json | undefined): string[] {
-  if (typeof value === "string") return masked === MASK && value.length >= SHORTEST_SECRET ? [value] : [];
-  const maskedParts = partsOf(masked);
-  return partsOf(value).flatMap((part, index) => secretsIn(part, maskedParts[index]));
-}
-
-function partsOf(value: Json | undefined): Json[] {
-  return Array.isArray(value) ? value : isJsonObject(value) ? Object.values(value) : [];
 }

@@ -65,6 +65,21 @@ export const deadlineRuleSchema = rule({
 });
 export type DeadlineRule = z.infer<typeof deadlineRuleSchema>;
 
+const privacySchema = z.strictObject({
+  masked_fields: z
+    .array(namePattern.regex(/[^*\s_-]/, "Name a field. This would mask every value"))
+    .max(200)
+    .default(() => [])
+    .meta({ description: "Masked like secrets, at any depth. Case, spaces, `_` and `-` are ignored" }),
+  retention_days: z
+    .int()
+    .min(1)
+    .max(36_500)
+    .nullable()
+    .default(null)
+    .meta({ description: "A run's content is erased this long after it ends. Null keeps it" }),
+});
+
 export const rulesSchema = z.object({
   approval_rules: z.array(approvalRuleSchema).max(200).meta({ description: "Every rule that matches a call applies" }),
   tool_effects: z
@@ -74,7 +89,15 @@ export const rulesSchema = z.object({
   queues: z.array(queueSchema).max(100).meta({ description: "Beside `default`, which always exists" }),
   routing_rules: z.array(routingRuleSchema).max(200).meta({ description: "The first that matches names the queue" }),
   deadlines: z.partialRecord(urgencySchema, deadlineRuleSchema),
+  privacy: privacySchema,
 });
 export type Rules = z.infer<typeof rulesSchema>;
 
-export const NO_RULES: Rules = { approval_rules: [], tool_effects: [], queues: [], routing_rules: [], deadlines: {} };
+export const NO_RULES: Rules = {
+  approval_rules: [],
+  tool_effects: [],
+  queues: [],
+  routing_rules: [],
+  deadlines: {},
+  privacy: { masked_fields: [], retention_days: null },
+};

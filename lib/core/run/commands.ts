@@ -14,6 +14,7 @@ import type { Tool } from "../plan/tool";
 import type { Policy } from "../policy";
 import type { TraceRun } from "../trace/trace-run";
 import type { Circumstances } from "./decision";
+import type { Erasure } from "./erasure";
 import type { CallRequest } from "./open-calls";
 import type { Result } from "./record-result";
 
@@ -31,7 +32,7 @@ type AgentCommand =
   | { type: "finish"; output: Json };
 
 type PersonCommand =
-  | { type: "pause" | "resume" | "abort"; note: string | null }
+  | { type: "pause" | "resume" | "abort" | "place_hold" | "lift_hold"; note: string | null }
   | { type: "claim" | "release" | "release_if_covered"; escalationId: string }
   | { type: "assign"; escalationId: string; assignment: Assignment }
   | { type: "snooze"; escalationId: string; until: string | null }
@@ -41,6 +42,8 @@ type PersonCommand =
   | { type: "clarify"; patchId: string; answer: string }
   | { type: "import"; trace: TraceRun; externalId: string }
   | { type: "record_check"; report: CheckReport }
+  | { type: "erase"; cause: Erasure["cause"]; blobs: number }
+  | { type: "reveal"; item: { step_id?: string; escalation_id?: string; patch_id?: string }; count: number }
   | { type: "refresh"; patchId: string }
   | { type: "approve"; patchId: string; approval: Approval }
   | { type: "reject"; patchId: string; note: string };

@@ -15,6 +15,7 @@ import { ruleTools } from "../policy/rule-tools";
 import { changeTools } from "./change-tools";
 import type { Command } from "./commands";
 import { Decision } from "./decision";
+import { eraseRun, refuseIfErased, setLegalHold } from "./erasure";
 import type { RunEvent } from "./events";
 import { handOut } from "./hand-out";
 import { abortRun, createRun, finishRun, setPaused } from "./lifecycle";
@@ -29,6 +30,9 @@ import type { Run } from "./state";
  * `NotLoaded` if it needs more of the run than it was given.
  */
 export function decide(run: Run, command: Command, now: Date): RunEvent[] {
+  // Nothing is added to an erased run. Its agent may still learn that it has ended, and late jobs come to nothing.
+  if (run.brief.erased && (command.type === "hand_out" || command.actor.type === "system")) return [];
+  refuseIfErased(run);
   const decision = new Decision(run, command.actor, now, command.circumstances);
   ruleTools(decision, command.type === "call" ? command.request.tool : undefined);
   carryOut(decision, command);
@@ -65,6 +69,13 @@ function carryOut(decision: Decision, command: Command): void {
       return setPaused(decision, command.type === "pause", command.note);
     case "abort":
       return abortRun(decision, command.note);
+    case "place_hold":
+    case "lift_hold":
+      return setLegalHold(decision, command.type === "place_hold", command.note);
+    case "erase":
+      return eraseRun(decision, command.cause, command.blobs);
+    case "reveal":
+      return decision.emit({ type: "secret.revealed", data: { ...command.item, count: command.count } });
     case "claim":
       return claimEscalation(decision, command.escalationId);
     case "release":

@@ -12,6 +12,7 @@ import type { Risk, Tool } from "../plan/tool";
 import type { DeadlineAction, Route } from "../policy/routing";
 import type { TraceCall, TraceFormat } from "../trace/trace-run";
 import type { AttemptError, ErrorKind } from "./attempt";
+import type { Erasure } from "./erasure";
 import type { RuledTool } from "./state";
 
 type Nothing = Record<never, never>;
@@ -59,6 +60,12 @@ export interface RunEventShapes {
   "run.tools_ruled": { data: { policy_version: number; tools: RuledTool[] } };
   "run.context_added": { data: { count: number }; content: { messages: Json[] } };
   "run.guided": { data: { step_id: string | null; warning?: true }; content: { text: string } };
+  "run.hold_placed": { data: Nothing; content: Note };
+  "run.hold_lifted": { data: Nothing; content: Note };
+  /** The last event of its stream. `blobs` counts those that were deleted. */
+  "run.erased": { data: { cause: Erasure["cause"]; blobs: number } };
+  /** A person read the `count` values that are masked in one step, escalation or patch. */
+  "secret.revealed": { data: { step_id?: string; escalation_id?: string; patch_id?: string; count: number } };
 
   "call.made": { data: OnStep & { call_id: string }; content: { step: StepDefinition } };
   /** A new call id for a call that a person has rejected, or was called about. */

@@ -6,6 +6,7 @@ import { deadEndHandlers } from "./evolve/dead-ends";
 import { escalationHandlers } from "./evolve/escalations";
 import type { Handlers } from "./evolve/handlers";
 import { patchHandlers } from "./evolve/patches";
+import { privacyHandlers } from "./evolve/privacy";
 import { runHandlers } from "./evolve/run";
 import { handsOut, type Head, type Run } from "./state";
 
@@ -17,6 +18,7 @@ const handlers: Handlers<""> = {
   ...deadEndHandlers,
   ...escalationHandlers,
   ...patchHandlers,
+  ...privacyHandlers,
 };
 
 /** A run before its first event. */

@@ -8,6 +8,7 @@ import type { StepDefinition, StepStatus } from "../plan/step";
 import type { Tool } from "../plan/tool";
 import type { Attempt, AttemptError } from "./attempt";
 import type { Guidance, RunStatus } from "./directive";
+import type { Erasure, LegalHold } from "./erasure";
 
 /** What changes with nearly every command. It is small, and enough to tell the run's status. */
 export interface Head {
@@ -46,6 +47,8 @@ export interface Brief extends Pick<Plan, "goal" | "risk_level" | "constraints" 
   /** It was read from a trace, and no agent waits on it. */
   imported: boolean;
   output: Json;
+  legal_hold?: LegalHold;
+  erased?: Erasure;
 }
 
 export type RuledTool = Pick<Tool, "name" | "effect" | "idempotent">;

@@ -47,7 +47,9 @@ export async function askModel<Reply, Value>(question: Question<Reply, Value>): 
   // Some endpoints never show the model the schema that they are sent.
   const system = `${text}\n## The reply's JSON Schema\n\n${JSON.stringify(schema)}`;
   let room = ROOM;
-  let shown = maskJson(question.input(room)) as JsonObject;
+  const hide = <Part>(part: Part): Part => model.secrets?.mask(part) ?? part;
+  const show = (): JsonObject => maskJson(hide(question.input(room))) as JsonObject;
+  let shown = show();
   let corrections: RecordedTry["input"] = [];
 
   for (let number = 1; ; number++) {
@@ -64,7 +66,7 @@ export async function askModel<Reply, Value>(question: Question<Reply, Value>): 
     const checked = failure
       ? { faults: [{ code: failure.code, path: "", message: failure.message }] }
       : checkReply(question, reply ?? "", shown);
-    const errors = "faults" in checked ? checked.faults.slice(0, MOST_FAULTS).map(fitToRepeat) : [];
+    const errors = "faults" in checked ? checked.faults.slice(0, MOST_FAULTS).map(hide).map(fitToRepeat) : [];
     const about = { number, model: model.name, prompt, prompt_hash: hash };
     await question.onTry({ ...about, ...completion, errors, duration_ms, input });
 
@@ -74,7 +76,7 @@ export async function askModel<Reply, Value>(question: Question<Reply, Value>): 
     }
     if (failure?.code === CONTEXT_OVERFLOW) {
       room /= 3;
-      shown = maskJson(question.input(room)) as JsonObject;
+      shown = show();
       corrections = [];
     }
     if (reply !== null) corrections = [...corrections, ...correction(reply, errors, question.onRetry)];

@@ -1,6 +1,7 @@
 import OpenAI, { APIConnectionTimeoutError, APIError } from "openai";
 import { z } from "zod";
 import { MASK, maskText } from "../../core/mask";
+import type { Secrets } from "../../core/mask/secrets";
 import type { RecordedTry } from "../../core/model-try";
 import { clip } from "../../core/text";
 import { failureOf, notACompletion, timedOut, type Failure } from "./failure";
@@ -27,6 +28,8 @@ export interface Completion extends Pick<RecordedTry, "reply" | "input_tokens" |
 
 export interface Model {
   name: string;
+  /** What it must not be shown of the run that it is asked about, beyond the secrets that any run can hold. */
+  secrets?: Secrets;
   /** Rejects only when the signal aborts. */
   complete(request: ModelRequest): Promise<Completion>;
 }

@@ -1,5 +1,5 @@
 import { atPointer, isJsonObject, sameJson, type Json, type JsonObject } from "../../core/json";
-import { isSecretName, maskJson } from "../../core/mask";
+import { isSecretName, MASK, maskJson } from "../../core/mask";
 import { isReference } from "../../core/plan/references";
 
 /** The changes without those that only repeat what stands, as it is or as it was shown with its secrets masked. */
@@ -8,7 +8,7 @@ export function realChanges(args: JsonObject, changes: JsonObject, secret = fals
     const old = Object.hasOwn(args, key) ? args[key] : undefined;
     if (old === undefined) return [[key, change]];
     const isSecret = secret || isSecretName(key);
-    if (sameJson(old, change) || sameJson(maskJson(old, isSecret), change)) return [];
+    if (change === MASK || sameJson(old, change) || sameJson(maskJson(old, isSecret), change)) return [];
     return [[key, isPlain(old) && isPlain(change) ? realChanges(old, change, isSecret) : change]];
   });
   return Object.fromEntries(entries);

@@ -1,6 +1,5 @@
 import type { EvidenceCall } from "../../contract/audit";
-import type { Json, JsonObject } from "../../core/json";
-import { maskJson, maskText } from "../../core/mask";
+import type { JsonObject } from "../../core/json";
 import type { RunEvent } from "../../core/run/events";
 import { get } from "../../core/run/lookup";
 import { prepareCall } from "../../core/run/prepare-call";
@@ -37,12 +36,12 @@ export class EvidenceCalls {
     } else if (event.type === "run.imported") {
       for (const { id, tool, args, output, error } of event.content.calls) {
         const outcome = error !== undefined ? "failed" : output === undefined ? "unknown" : "succeeded";
-        this.add(id, tool, args, { outcome, error: error === undefined ? null : maskText(error) });
+        this.add(id, tool, args, { outcome, error: error ?? null });
       }
     }
   }
 
-  private add(step_id: string, tool: string, args: Json, known: Partial<EvidenceCall>): EvidenceCall | undefined {
+  private add(step_id: string, tool: string, args: JsonObject, known: Partial<EvidenceCall>): EvidenceCall | undefined {
     const { effect } = toolNamed(this.run, tool);
     if (effect === "read") return undefined;
     const call: EvidenceCall = {
@@ -50,7 +49,7 @@ export class EvidenceCalls {
       step_id,
       tool,
       effect,
-      args: maskJson(args) as JsonObject,
+      args,
       at: null,
       outcome: "unknown",
       error: null,
@@ -65,8 +64,8 @@ export class EvidenceCalls {
 }
 
 function endingOf(event: RunEvent<"attempt.succeeded" | "attempt.failed">): Partial<EvidenceCall> {
-  const effects = event.content.effects.map(maskText);
+  const { effects } = event.content;
   if (event.type === "attempt.succeeded") return { outcome: "succeeded", error: null, effects };
   const outcome = event.data.outcome_known ? "failed" : "unknown";
-  return { outcome, error: maskText(event.content.error.message), effects };
+  return { outcome, error: event.content.error.message, effects };
 }

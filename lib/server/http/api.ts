@@ -7,6 +7,8 @@ import { faultsFromZod, invalid, Refusal, type Fault } from "../../core/refusal"
 import { authenticate } from "../access/authenticate";
 import { requireSameOrigin } from "../access/same-origin";
 import { isBadValue, isConnectionLost } from "../database/failures";
+import { loggable } from "../privacy/loggable";
+import { maskAnswer } from "../privacy/mask-answer";
 import type { Services } from "../services";
 import { answerOnce } from "./idempotency";
 import { readBody } from "./read-body";
@@ -40,7 +42,8 @@ export function createApi(table: RouteTable, services: Services, ownerToken: str
         const result = await callRoute(route, req.raw, req.param(), actor, { ...services, signal: env.signal });
         if (result instanceof Response) return result;
         const { status, body } = toAnswer(route, result);
-        return jsonResponse(status, body);
+        const isMasked = actor !== null && actor.type !== "agent" && !route.secret;
+        return jsonResponse(status, isMasked ? await maskAnswer(services.database, body, req.param()) : body);
       });
     }
   }
@@ -126,6 +129,6 @@ async function failureResponse(error: Error, request: Request, context: PublicCo
     log.warn(`The database cannot be reached: ${error.message.trim()}`);
     return problemResponse(503, "database_unavailable", "Signalbox cannot reach its database. Try again shortly.");
   }
-  log.error({ err: error, method: request.method, path: new URL(request.url).pathname }, "A request failed");
+  log.error({ err: loggable(error), method: request.method, path: new URL(request.url).pathname }, "A request failed");
   return problemResponse(500, "internal_error", "Signalbox failed to handle the request. Its log has the cause.");
 }

@@ -7,6 +7,8 @@ import { answer, toAnswer, type Answer, type Commit, type Context, type Route, t
 
 const LONGEST_KEY = 500;
 const KEEP_DAYS = 7;
+/** The status of an answer that was erased. Its key is kept, so that the request is not carried out again. */
+const GONE = 410;
 
 /** Rolls back the request that lost a race for its key. */
 class AlreadyAnswered extends Error {}
@@ -50,6 +52,10 @@ export async function answerOnce(
       [actor.id, key],
     );
     if (!first) return undefined;
+    if (first.status === GONE) {
+      const message = "This request was carried out before, and its answer was erased with a run's content.";
+      throw new Refusal("conflict", "run_erased", message);
+    }
     if (first.request_hash !== requestHash) {
       const message = "This Idempotency-Key was used for a different request. Send a new key with each new request.";
       throw new Refusal("invalid", "idempotency_key_reused", message);
@@ -91,6 +97,15 @@ function runIdOf(route: Route, body: unknown, call: RouteCall): string | null {
   if (route.runId) return route.runId(body, call);
   if (route.path.startsWith("/runs/{id}")) return call.params.id ?? null;
   return isJsonObject(body) && typeof body.run_id === "string" ? body.run_id : null;
+}
+
+/** An answer about many runs, as of a bulk decision or a trial of policy, is filed under none. */
+export async function eraseAnswers(db: Sql, runId: string): Promise<void> {
+  await db.query(
+    `UPDATE stored_answer SET status = ${GONE}, body = '', request_hash = ''
+     WHERE run_id = $1 OR (run_id IS NULL AND strpos(body, $1) > 0)`,
+    [runId],
+  );
 }
 
 export async function forgetOldAnswers(database: Database): Promise<void> {

@@ -70,7 +70,7 @@ interface Definition<Path, Roles, Query, Body, Result, Input> {
   status?: number | number[];
   /** The media types of a handler that returns a Response. `response` then describes one message or line. */
   streams?: string[];
-  /** The request or the answer holds a secret, so what an Idempotency-Key stores is encrypted. */
+  /** The request or the answer holds a secret: it is not masked, and what an Idempotency-Key stores is encrypted. */
   secret?: boolean;
   handle: (call: Input) => Reply<NoInfer<Result>> | Promise<Reply<NoInfer<Result>>>;
   /** Brings a stored answer up to date before it is sent again. */

@@ -1,4 +1,6 @@
 import type { PatchView } from "../../contract/patches";
+import { holdsMask } from "../../core/mask";
+import { unmaskOperations } from "../../core/mask/restore";
 import type { Operation } from "../../core/patch/operation";
 import type { Override } from "../../core/patch/override";
 import { invalid } from "../../core/refusal";
@@ -22,10 +24,19 @@ export function revisePlan(context: Context, runId: string, operations: Operatio
 function requestPatch(context: Context, runId: string, order: Order): Promise<PatchView> {
   return context.commitDirect(async (tx) => {
     const locked = await LockedRun.open(tx, context, runId, { plan: true });
-    const patchId = firstOfType(await locked.execute(order), "patch.requested")?.data.patch_id ?? "";
+    const patchId =
+      firstOfType(await locked.execute(await unmasked(locked, order)), "patch.requested")?.data.patch_id ?? "";
     await draftIfNoModel(context, locked, patchId);
     return patchView(locked.run, patchId);
   });
+}
+
+async function unmasked(locked: LockedRun, order: Order): Promise<Order> {
+  if (order.type !== "override" || !holdsMask(order.override.operations)) return order;
+  const { override } = order;
+  const secrets = await locked.secrets();
+  const operations = await locked.read((run) => unmaskOperations(override.operations ?? [], run, secrets));
+  return { ...order, override: { ...override, operations } };
 }
 
 /** Holds the fields that go into a prompt as a person's words to the limit on an instruction. */

@@ -1,5 +1,6 @@
 import QuickLRU from "quick-lru";
 import { invalid } from "../../core/refusal";
+import { refuseIfErased } from "../../core/run/erasure";
 import { blankRun, workingCopy } from "../../core/run/evolve";
 import type { Run } from "../../core/run/state";
 import type { Context } from "../http/route";
@@ -16,7 +17,9 @@ const checkpointsOf = new QuickLRU<string, Run[]>({ maxSize: 2, maxAge: 10 * 60_
 
 /** The run as its events up to `seq` leave it; by default, all of them. */
 export async function runAt(context: Context, runId: string, wanted: number | undefined): Promise<Run> {
-  const last = (await readRun(context.database, context.actor, runId)).run.head.seq;
+  const { run: present } = await readRun(context.database, context.actor, runId);
+  refuseIfErased(present);
+  const last = present.head.seq;
   const seq = wanted ?? last;
   if (seq > last) {
     const message = `The run has ${last} events, so there is no event ${seq}.`;

@@ -4,7 +4,10 @@ import type { Context } from "../http/route";
 import { LockedRun, type Order } from "./locked-run";
 import { runView } from "./views";
 
-type RunOrder = Extract<Order, { type: "pause" | "resume" | "abort" | "finish" | "change_tools" }>;
+type RunOrder = Extract<
+  Order,
+  { type: "pause" | "resume" | "abort" | "place_hold" | "lift_hold" | "finish" | "change_tools" }
+>;
 
 /** Gives an order that concerns the run as a whole, and returns the run. */
 export function changeRun(context: Context, runId: string, order: RunOrder): Promise<RunView> {

@@ -25,6 +25,7 @@ const LOCAL = new Set<RunEventType>([
   "escalation.commented",
   "escalation.reported",
   "model.tried",
+  "secret.revealed",
 ]);
 
 /** The steps that these events of a live run may have changed; or null, if they may have changed more. */

@@ -12,7 +12,7 @@ import { answer, type Answer, type Context } from "../http/route";
 import { readControls } from "./controls";
 import { storeEvents, type Caller } from "./locked-run";
 import { readRun } from "./store/load";
-import { insertRun } from "./store/save";
+import { erasedExternalId, insertRun } from "./store/save";
 import { runView } from "./views";
 
 /** Creates a run, or returns the agent's run with the same `external_id`. */
@@ -44,7 +44,8 @@ export async function storeNewRun(
   now: Date,
 ): Promise<{ id: string; brief: string } | null> {
   if (!(await insertRun(tx, run, now))) {
-    const where = { agentId: caller.actor.id, externalId: run.brief.external_id };
+    const ids = [run.brief.external_id, erasedExternalId(run.brief.external_id)];
+    const where = { agentId: caller.actor.id, OR: ids.map((externalId) => ({ externalId })) };
     return tx.prisma.run.findFirstOrThrow({ where, select: { id: true, brief: true } });
   }
   await storeEvents(tx, caller, { run: blankRun(run.head.id), auditHash: "", lastSeenAt: now }, events, run, now);

@@ -1,4 +1,5 @@
 import type { Actor } from "../../core/actor";
+import type { Secrets } from "../../core/mask/secrets";
 import type { Command } from "../../core/run/commands";
 import { decide } from "../../core/run/decide";
 import type { RunEvent } from "../../core/run/events";
@@ -6,9 +7,11 @@ import { evolve } from "../../core/run/evolve";
 import { runIdOf } from "../../core/run/ids";
 import { notFound } from "../../core/run/lookup";
 import type { Run } from "../../core/run/state";
+import { currentPolicy } from "../access/policy";
 import { appendEvents } from "../audit/append-events";
 import type { SqlTx } from "../database/database";
 import { queueMessages } from "../notifications";
+import { noteSecrets, secretsOf } from "../privacy/run-secrets";
 import type { Services } from "../services";
 import type { Controls } from "./controls";
 import { isOutage } from "./outage";
@@ -46,6 +49,10 @@ export class LockedRun {
     return loadingAsNeeded(this.tx, this.run, read);
   }
 
+  secrets(): Promise<Secrets> {
+    return secretsOf(this.tx, this.controls.policy, this.run);
+  }
+
   async execute(order: Order): Promise<RunEvent[]> {
     const { actor, settings } = this.caller;
     const circumstances = {
@@ -68,7 +75,7 @@ export class LockedRun {
 export async function storeEvents(
   tx: SqlTx,
   caller: Caller,
-  loaded: LoadedRun,
+  loaded: LoadedRun & { controls?: Controls },
   events: RunEvent[],
   after: Run,
   now: Date,
@@ -76,7 +83,9 @@ export async function storeEvents(
   const { id, seq } = loaded.run.head;
   const seen = caller.actor.type === "agent";
   const { hash } = await appendEvents(tx, id, seq === 0 ? null : { seq, hash: loaded.auditHash }, events);
-  await saveRun(tx, loaded.run, after, { auditHash: hash, now, seen });
+  const policy = loaded.controls?.policy ?? (await currentPolicy(tx));
+  await noteSecrets(tx, policy, after, events);
+  await saveRun(tx, loaded.run, after, { auditHash: hash, now, seen, secrets: () => secretsOf(tx, policy, after) });
   await queueJobs(tx, caller, after, events);
   await queueMessages(tx, caller, after, events);
   Object.assign(loaded, { run: after, auditHash: hash, ...(seen && { lastSeenAt: now }) });

@@ -1,6 +1,8 @@
 import { SYSTEM } from "../../core/actor";
+import type { Secrets } from "../../core/mask/secrets";
 import { connectModel, type Model } from "../../procedures/model";
 import type { Database } from "../database/database";
+import { loggable } from "../privacy/loggable";
 import type { Services } from "../services";
 import { LockedRun, type Order } from "./locked-run";
 
@@ -17,16 +19,17 @@ export interface ModelWork {
   execute: (runId: string, order: Order) => Promise<void>;
 }
 
-export function modelWork(services: Services, signal: AbortSignal): ModelWork {
+/** With `secrets`, the work is on that one run. */
+export function modelWork(services: Services & { secrets?: Secrets }, signal: AbortSignal): ModelWork {
   const { database, settings, log } = services;
   return {
     database,
-    model: settings.model && connectModel(settings.model),
+    model: settings.model && { ...connectModel(settings.model), secrets: services.secrets },
     signal,
     maxSteps: settings.limits.steps,
     explain(error) {
       signal.throwIfAborted();
-      log.error({ err: error }, "A procedure failed");
+      log.error({ err: loggable(error) }, "A procedure failed");
       return "Signalbox failed while it worked with the model. Its log has the cause.";
     },
     execute: (runId, order) =>

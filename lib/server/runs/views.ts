@@ -1,5 +1,6 @@
 import type { PatchedPlan, RunSummary, RunView, StepDetail, StepView } from "../../contract/runs";
 import { closure, sortSteps } from "../../core/plan/graph";
+import { refuseIfErased } from "../../core/run/erasure";
 import { allSteps, get, getAll } from "../../core/run/lookup";
 import { prepareCall } from "../../core/run/prepare-call";
 import { progressOf, statusOf, toolNamed, toolsOf, type Run, type Step } from "../../core/run/state";
@@ -26,6 +27,8 @@ export function runSummary({ head, brief }: Pick<Run, "head" | "brief">, lastSee
     created_at: brief.created_at,
     ended_at: head.ended?.at ?? null,
     last_seen_at: lastSeenAt.toISOString(),
+    legal_hold: brief.legal_hold ?? null,
+    erased: brief.erased ?? null,
   };
 }
 
@@ -46,6 +49,7 @@ export function runView(run: Run, lastSeenAt: Date): RunView {
 
 /** What starts the same work afresh. With its `external_id`, it would only find this run again. */
 export function patchedPlan(run: Run): PatchedPlan {
+  refuseIfErased(run);
   const { goal, risk_level, constraints, labels, max_backtracks } = run.brief;
   const { present, former } = run.catalog;
   const { open } = run.head;

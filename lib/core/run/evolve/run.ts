@@ -1,9 +1,10 @@
 import { graphOf, liveSteps, sortSteps } from "../../plan/graph";
 import { allSteps, get } from "../lookup";
 import type { Handlers } from "./handlers";
+import type { PrivacyEventType } from "./privacy";
 import { addStep, changeStep, reindex } from "./steps";
 
-export const runHandlers: Handlers<"run." | "step."> = {
+export const runHandlers: Omit<Handlers<"run." | "step.">, PrivacyEventType> = {
   "run.created": (run, { content: plan, actor, at }) => {
     run.head.open = plan.open;
     run.catalog = { present: plan.tools, former: [] };

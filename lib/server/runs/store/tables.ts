@@ -1,5 +1,6 @@
 import { urgencySchema, type Urgency } from "../../../core/escalation/escalation";
 import { stringifyJson } from "../../../core/json";
+import type { Secrets } from "../../../core/mask/secrets";
 import { awaitsDecision } from "../../../core/patch/patch";
 import { isReady, type Collection, type Records } from "../../../core/run/state";
 import { clip, searchable } from "../../../core/text";
@@ -30,9 +31,15 @@ export function containing(text: string | undefined): { contains: string; mode: 
   return text === undefined ? undefined : { contains: literally(searchable(text)), mode: "insensitive" };
 }
 
+export interface Occasion {
+  now: Date;
+  /** For what is searched: a search must not tell what a mask hides. */
+  mask: Secrets["mask"];
+}
+
 interface Column<Row> {
   type: "text" | "int" | "float8" | "boolean" | "timestamptz";
-  of: (record: Row, now: Date) => string | number | boolean | null;
+  of: (record: Row, occasion: Occasion) => string | number | boolean | null;
   /** The new value of a row that exists, if it is not simply replaced. */
   update?: string;
 }
@@ -50,7 +57,7 @@ export const COLUMNS: { [C in Collection]: Record<string, Column<Records[C]>> } 
     interrupted: { type: "boolean", of: (attempt) => attempt.interrupted },
     lease_expires_at: {
       type: "timestamptz",
-      of: ({ status, lease_s }, now) =>
+      of: ({ status, lease_s }, { now }) =>
         status === "running" ? new Date(now.getTime() + lease_s * 1000).toISOString() : null,
       // Only a heartbeat moves the lease of a live attempt.
       update: "CASE WHEN excluded.lease_expires_at IS NOT NULL THEN attempt.lease_expires_at END",
@@ -72,7 +79,8 @@ export const COLUMNS: { [C in Collection]: Record<string, Column<Records[C]>> } 
     resolved_at: { type: "timestamptz", of: (escalation) => escalation.resolution?.at ?? null },
     search: {
       type: "text",
-      of: ({ report, step_id, step_title, call, question }) => {
+      of: (escalation, { mask }) => {
+        const { report, step_id, step_title, call, question } = mask(escalation);
         const about = [report.original_goal, report.blocking_issue, report.last_error, step_id, step_title, question];
         return `${searchText(...about, call?.tool)} ${clip(stringifyJson(call?.args ?? ""), SEARCHED_LENGTH)}`;
       },
