@@ -59,6 +59,8 @@ program
   .option("--partial", "allow a filtered export, with gaps in its streams and less than the checkpoint covers")
   .action(async (file: string | undefined, options: VerifyOptions) => (await import("./verify")).verify(file, options));
 
+program.addCommand(mcpCommand().copyInheritedSettings(program));
+
 try {
   if (existsSync(".env")) process.loadEnvFile();
   await program.parseAsync();
