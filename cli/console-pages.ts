@@ -10,7 +10,10 @@ import { contentPolicy } from "./content-policy";
 
 /** What scripts/lib/placeholder-params.cjs has Next export in place of a segment such as `[id]`. */
 const PLACEHOLDER = /__param_\w+?__/g;
-/** Unless it is told so before it loads, zod tries `eval`, which the content policy reports as a violation. */
+/**
+ * Unless it is told so before it loads, zod tries `eval`, which the content policy reports as a violation. This goes
+ * last in the head: React takes the first script there for its own, and would fail to hydrate.
+ */
 const WITHOUT_EVAL = "<script>globalThis.__zod_globalConfig={jitless:true}</script>";
 const NOT_BUILT = "The console is not built, so only the API is served. Run `npm run build` and start again.";
 
@@ -34,7 +37,7 @@ export function consolePages(folder: string): RequestListener {
     const found = find(path) ?? find(`${path === "/" ? "/index" : path}.html`);
     if (found && path !== c.req.path) return c.redirect(encodeURI(path) + new URL(c.req.url).search, 308);
     const { file, content } = found ?? (find("/404.html") as Found);
-    const page = file.endsWith(".html") ? content.toString().replace("<head>", `<head>${WITHOUT_EVAL}`) : undefined;
+    const page = file.endsWith(".html") ? content.toString().replace("</head>", `${WITHOUT_EVAL}</head>`) : undefined;
     return c.body(page ?? content, found ? 200 : 404, {
       "content-type": getMimeType(file) ?? "application/octet-stream",
       "cache-control": file.startsWith("/_next/static/") ? "public, max-age=31536000, immutable" : "no-cache",
