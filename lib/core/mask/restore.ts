@@ -20,6 +20,11 @@ export function unmaskOutput(output: Json, run: Run, stepId: string | null, secr
   return unmask(output, old.output, secrets.mask(old).output, ["output"]);
 }
 
+/** For what replaces nothing, so that no mask in it can stand for a secret. */
+export function refuseMask(sent: Json, keys: string[]): void {
+  unmask(sent, undefined, undefined, keys);
+}
+
 /** What an operation replaces, under the operation's own keys. */
 function standing(operation: Operation, run: Run): object {
   if (operation.operation === "SET_OUTPUT") return outputOf(run, operation.target_step_id);

@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import type { ResolveAnswer, resolveBody } from "../../contract/escalations";
 import { holdsMask } from "../../core/mask";
-import { unmask, unmaskOutput } from "../../core/mask/restore";
+import { refuseMask, unmaskOutput } from "../../core/mask/restore";
 import { firstOfType } from "../../core/run/events";
 import { get } from "../../core/run/lookup";
 import type { Context } from "../http/route";
@@ -31,8 +31,8 @@ export async function carryOutChoice(
   body: Body,
 ): Promise<string | null> {
   const choice = { ...body, digest: body.digest ?? null, note: body.note ?? null };
-  const { output = null, answer } = body;
-  if (answer !== undefined) choice.answer = unmask(answer, undefined, undefined, ["answer"]);
+  const { output = null, answer = null } = body;
+  refuseMask(answer, ["answer"]);
   if (holdsMask(output)) {
     const secrets = await locked.secrets();
     choice.output = await locked.read((run) => unmaskOutput(output, run, get(run, "escalations", id).step_id, secrets));

@@ -6,7 +6,7 @@ import type { SqlTx } from "../database/database";
 import type { Context } from "../http/route";
 import { LockedRun, runOf, type Order } from "../runs/locked-run";
 import { draftIfNoModel } from "./draft-patch";
-import { refuseLongText } from "./request-patch";
+import { refuseLongText, refuseMaskedSentence } from "./request-patch";
 import { patchView } from "./views";
 
 type PatchOrder = Extract<Order, { type: "clarify" | "refresh" | "reject" | "approve" }>;
@@ -31,7 +31,10 @@ export async function approvePatch(
 }
 
 export function changePatch(context: Context, order: Exclude<PatchOrder, { type: "approve" }>): Promise<PatchView> {
-  if (order.type === "clarify") refuseLongText(context, { answer: order.answer });
+  if (order.type === "clarify") {
+    refuseLongText(context, { answer: order.answer });
+    refuseMaskedSentence(context, "answer", order.answer);
+  }
   return context.commitDirect((tx) => execute(tx, context, order.patchId, () => order));
 }
 

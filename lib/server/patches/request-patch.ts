@@ -1,6 +1,6 @@
 import type { PatchView } from "../../contract/patches";
 import { holdsMask } from "../../core/mask";
-import { unmaskOperations } from "../../core/mask/restore";
+import { refuseMask, unmaskOperations } from "../../core/mask/restore";
 import type { Operation } from "../../core/patch/operation";
 import type { Override } from "../../core/patch/override";
 import { invalid } from "../../core/refusal";
@@ -13,6 +13,7 @@ import { patchView } from "./views";
 export function requestOverride(context: Context, runId: string, override: Override): Promise<PatchView> {
   const { model, limits } = context.settings;
   refuseLongText(context, { instruction: override.instruction, notes: override.notes });
+  if (!override.operations) refuseMaskedSentence(context, "instruction", override.instruction);
   const drafter = model ? "model" : "rules";
   return requestPatch(context, runId, { type: "override", override, drafter, maxSteps: limits.steps });
 }
@@ -37,6 +38,11 @@ async function unmasked(locked: LockedRun, order: Order): Promise<Order> {
   const secrets = await locked.secrets();
   const operations = await locked.read((run) => unmaskOperations(override.operations ?? [], run, secrets));
   return { ...order, override: { ...override, operations } };
+}
+
+/** The command set would take a mask for the value to set. A model's draft is checked for masks when it comes. */
+export function refuseMaskedSentence({ settings }: Context, field: string, sentence = ""): void {
+  if (!settings.model) refuseMask(sentence, [field]);
 }
 
 /** Holds the fields that go into a prompt as a person's words to the limit on an instruction. */

@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { ok, startRun } from "../../../test/support/api-kit";
 import { startScriptedModel, type ScriptedModel } from "../../../test/support/scripted-model";
 import { describeOnAnyDatabase } from "../../../test/support/server";
@@ -93,6 +93,16 @@ describeOnAnyDatabase(
       await run.approve(await run.override(edit({ ...step.args, city: "Porto", ssn: "typed-anew" })));
       for (const gate of await run.open()) await run.resolve(gate, "approve");
       expect((await run.take()).args).toEqual({ ...ARGS, city: "Porto", ssn: "typed-anew" });
+    });
+
+    test("are not overwritten by a mask that is copied into a command", async () => {
+      const { operator, services } = getServer();
+      const run = await gated();
+      const { model: configured } = services.settings;
+      services.settings.model = null;
+      onTestFinished(() => void (services.settings.model = configured));
+      const override = { type: "REDIRECTION", instruction: "set ssn to [masked] in a" };
+      expect((await operator.post(`${run.path}/overrides`, override)).body.code).toBe("masked_value");
     });
 
     test("are revealed to a person who decides, on the record", async () => {
