@@ -80,9 +80,8 @@ async function verifyStore({ held = [], keys }: Trust): Promise<Findings> {
   const found = await (await import("./call-api")).callApi<Verification>(settings, `/audit/verify?${query}`);
   const notes = [found.checkpoint ?? "", ...held.map(({ note }) => note)];
   if (!found.ok || !keys || notes.every((note) => isSignedBy(note, keys))) return found;
-  return {
-    ...found,
-    ok: false,
-    first_fault: { stream: null, seq: null, message: "A checkpoint is signed by none of the keys." },
-  };
+  const message = found.checkpoint
+    ? "A checkpoint is signed by none of the keys."
+    : "The log has no checkpoint, so no key can vouch for it.";
+  return { ...found, ok: false, first_fault: { stream: null, seq: null, message } };
 }

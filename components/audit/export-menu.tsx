@@ -25,6 +25,18 @@ export function ExportMenu({ filters }: { filters: Params }): ReactNode {
       <MenuLabel>Only the events that the filters select</MenuLabel>
       <Export params={filters}>Selection as JSON Lines</Export>
       <Export params={{ ...filters, format: "csv" }}>Selection as CSV</Export>
+      <MenuSeparator />
+      <MenuLabel>Keep these elsewhere, to prove later that nothing was changed</MenuLabel>
+      <MenuItem asChild>
+        <a download href="/api/v1/audit/checkpoint">
+          Signed checkpoint
+        </a>
+      </MenuItem>
+      <MenuItem asChild>
+        <a download href="/api/v1/audit/key">
+          Public key
+        </a>
+      </MenuItem>
     </Menu>
   );
 }

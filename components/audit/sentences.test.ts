@@ -37,6 +37,20 @@ test.each([
     undefined,
     "saw the deadline pass for the run, and moved it to the queue “leads”",
   ],
+  ["run.erased", { cause: "retention" }, undefined, "erased the run's content, as its retention period had passed"],
+  ["secret.revealed", { step_id: "pay", count: 2 }, undefined, "revealed 2 masked values in the step “pay”"],
+  [
+    "user.sign_in_refused",
+    { user_id: null, method: "oidc", cause: "no_group" },
+    undefined,
+    "refused a sign-in through single sign-on: none of their groups gives a role",
+  ],
+  [
+    "audit.exported",
+    { format: "csv", content: false },
+    { filters: { tool: "pay" } },
+    "exported part of the record as CSV, without content",
+  ],
   ["constructor", {}, undefined, "recorded constructor"],
 ])("%s reads as a sentence", (type, data, content, sentence) => {
   expect(deedOf(entry(type, data, content))).toBe(sentence);

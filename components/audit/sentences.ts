@@ -62,6 +62,15 @@ const OF_RUNS: { [Type in RunEventType]: (data: DataOf<Type>, content: JsonObjec
   },
   "run.context_added": (data) => `shared ${count(data.count, "message")}`,
   "run.guided": () => "gave the agent guidance",
+  "run.hold_placed": () => "placed a legal hold on the run",
+  "run.hold_lifted": () => "lifted the legal hold on the run",
+  "run.erased": ({ cause }) =>
+    `erased the run's content${cause === "retention" ? ", as its retention period had passed" : ""}`,
+  "secret.revealed": (data) => {
+    const step = data.step_id === undefined ? "the run" : `the step “${data.step_id}”`;
+    const place = data.patch_id ? "a patch" : data.escalation_id ? "an escalation" : step;
+    return `revealed ${count(data.count, "masked value")} in ${place}`;
+  },
   "call.made": ({ tool }) => `asked to call ${tool}`,
   "call.joined": (data) => `asked again for ${callOf(data)}, which had gone to a person`,
   "call.repeated": (data) => `repeated ${callOf(data)}`,

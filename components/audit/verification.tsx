@@ -43,7 +43,8 @@ function Status({ runId }: { runId: string }): ReactNode {
             <span>
               <strong className="font-medium text-good">{subject} verifies.</strong>{" "}
               <span className="max-sm:sr-only">
-                {count(data.events, "event")} checked <Ago at={new Date(dataUpdatedAt).toISOString()} />.
+                {count(data.events, "event")} checked <Ago at={new Date(dataUpdatedAt).toISOString()} />.{" "}
+                {howSealed(data)}
               </span>
             </span>
           </>
@@ -68,4 +69,9 @@ function Status({ runId }: { runId: string }): ReactNode {
       </Button>
     </div>
   );
+}
+
+function howSealed({ events, unsealed }: Verification): string {
+  if (unsealed === 0) return "All are sealed.";
+  return `Sealed so far: ${(events - unsealed).toLocaleString("en")}.`;
 }
