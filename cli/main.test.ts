@@ -24,20 +24,30 @@ async function storeEnv(kind: DatabaseKind) {
   return store.env;
 }
 
+/** Saves the checkpoint and the key, and returns the options that name them. */
+async function keepProof(download: (name: string) => Promise<string>) {
+  const folder = scratchFolder();
+  for (const name of ["checkpoint", "key"]) writeFileSync(join(folder, name), await download(name));
+  return ["--checkpoint", join(folder, "checkpoint"), "--key", join(folder, "key")];
+}
+
 async function start(command: string, env: Record<string, string>, cwd?: string) {
   const running = spawnSignalbox([command, "--port", "0"], env, cwd);
   onTestFinished(async () => void (await running.stop()));
   return { ...running, url: await running.printed(/http:\/\/127\.0\.0\.1:\d+/) };
 }
 
-test.each(["", "serve", "demo", "user add", "agent add", "audit verify"])("signalbox %s --help", async (command) => {
-  const { code, stdout, stderr } = await runSignalbox([...command.split(" ").filter(Boolean), "--help"]);
-  expect({ code, stdout, stderr }).toEqual({
-    code: 0,
-    stdout: expect.stringContaining(`Usage: signalbox ${command}`),
-    stderr: "",
-  });
-});
+test.each(["", "serve", "demo", "user add", "agent add", "audit verify", "migrate"])(
+  "signalbox %s --help",
+  async (command) => {
+    const { code, stdout, stderr } = await runSignalbox([...command.split(" ").filter(Boolean), "--help"]);
+    expect({ code, stdout, stderr }).toEqual({
+      code: 0,
+      stdout: expect.stringContaining(`Usage: signalbox ${command}`),
+      stderr: "",
+    });
+  },
+);
 
 test.each([
   ["nonsense", /unknown command/],
@@ -46,6 +56,8 @@ test.each([
   ["user add a@example.com --role king", /operator, reviewer, auditor, admin/],
   ["audit verify missing.jsonl", /^missing\.jsonl: .*no such file/],
   ["audit verify .", /directory/],
+  ["audit verify a.jsonl --key missing.key", /^missing\.key: .*no such file/],
+  ["migrate", /^Set DATABASE_URL/],
   ["audit verify", /^There is no store in/],
 ])("signalbox %s exits with 2, says why, and makes no file", async (command, message) => {
   const folder = scratchFolder();
@@ -85,13 +97,22 @@ describe.for(["embedded", "postgres"] as const)("on %s", (kind) => {
       code: 2,
       stderr: "email: Invalid email address\n",
     });
-    expect(await run("audit verify")).toMatchObject({
+    const admin = createClient(first.url, token.stdout.trim());
+    const trust = await keepProof(async (name) => (await admin.get(`/audit/${name}`)).text);
+    expect(await runSignalbox(["audit", "verify", ...trust], env)).toEqual({
       code: 0,
-      stdout: "Verified 6 events in 1 stream, and 0 blobs.\n",
+      stdout:
+        "Verified 6 events in 1 stream, and 0 blobs.\n6 sealed, 0 unsealed.\n" +
+        "The log has only grown since the checkpoint of 6 events.\n",
+      stderr: "",
     });
-    const last = await createClient(first.url, token.stdout.trim()).post("/agents", { name: "last" });
+    const last = await admin.post("/agents", { name: "last" });
     expect((await first.stop("SIGKILL")).stdout).not.toContain("sign-in");
-    expect((await run("audit verify")).stdout).toContain("Verified 8 events");
+    expect(await run("audit verify")).toEqual({
+      code: 0,
+      stdout: expect.stringContaining("Verified 8 events"),
+      stderr: expect.stringContaining("no signature was checked"),
+    });
 
     const second = await start("serve", env);
     const keys = [early.stdout.trim(), late.stdout.trim(), last.body.key];
@@ -159,6 +180,7 @@ test("the demo has its own store, its people and its agents, answers only on loc
   const [rebound] = await once(get(`${demo.url}/api/auth/options`, { headers: { host: "other.example" } }), "response");
   expect(rebound.resume().statusCode).toBe(403);
 
+  const trust = await keepProof(async (name) => (await browser.get(`/audit/${name}`, undefined, session)).text);
   const exported = (await browser.get("/audit/export", undefined, session)).text;
   // This waits for the agents too, since they share the demo's standard error.
   expect((await demo.stop()).code).toBe(0);
@@ -166,9 +188,9 @@ test("the demo has its own store, its people and its agents, answers only on loc
 
   const file = join(folder, "audit.jsonl");
   writeFileSync(file, `\ufeff${exported.replaceAll("\n", "\r\n")}`);
-  expect(await runSignalbox(["audit", "verify", file])).toEqual({
+  expect(await runSignalbox(["audit", "verify", file, ...trust])).toEqual({
     code: 0,
-    stdout: expect.stringMatching(/^Verified/),
+    stdout: expect.stringMatching(/^Verified .*\n\d+ sealed, \d+ unsealed\.\nThe log has only grown since/),
     stderr: "",
   });
   const piped = spawnSignalbox(["audit", "verify", "-"]);

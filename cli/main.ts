@@ -4,6 +4,7 @@ import { Refusal } from "../lib/core/refusal";
 import { SetupError } from "../lib/server/setup-error";
 import manifest from "../package.json";
 import { addAccessCommands } from "./access-commands";
+import { migrateCommand } from "./migrate";
 import type { VerifyOptions } from "./verify";
 import { mcpCommand } from "../sdk/mcp/command";
 
@@ -35,6 +36,8 @@ program
   .description("Serve a throwaway store on this machine, with example agents at work")
   .addOption(portOption())
   .action(async (options: { port?: string }) => (await import("./demo")).demo(options));
+
+program.addCommand(migrateCommand().copyInheritedSettings(program));
 
 addAccessCommands(program);
 

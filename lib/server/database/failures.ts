@@ -22,3 +22,7 @@ export function isConnectionLost(error: unknown): boolean {
     /Connection terminated|not queryable|closed the connection|reach database server/.test(String(error))
   );
 }
+
+export function isPermissionDenied(error: unknown): boolean {
+  return sqlState(error) === "42501";
+}

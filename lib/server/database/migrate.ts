@@ -3,31 +3,41 @@ import { join } from "node:path";
 import { packageRoot } from "../../package-root";
 import { SetupError } from "../setup-error";
 import type { Driver, Execute } from "./driver";
+import { needsOwner, requireGrants } from "./serving-role";
 
 const MIGRATIONS = join(packageRoot, "prisma", "migrations");
 
-/** Applies what is missing, all or nothing. Replicas that start together take turns. */
-export async function migrate(driver: Driver): Promise<void> {
+/** Applies what is missing, all or nothing, and returns its names. Replicas that start together take turns. */
+export async function migrate(driver: Driver): Promise<string[]> {
   const known = readdirSync(MIGRATIONS).filter((name) => /^\d+_/.test(name));
-  await driver.transaction(async ({ execute }) => {
+  return driver.transaction(async ({ execute }) => {
     await execute("SELECT pg_advisory_xact_lock(hashtext('signalbox.migrate'))");
-    const applied = await appliedMigrations(execute);
+    const applied = await appliedMigrations(execute).catch(needsOwner("This database is not set up for this role"));
     const unknown = applied.filter((name) => !known.includes(name));
     if (unknown.length > 0) {
       throw new SetupError(
         `This database was migrated by a newer release of Signalbox (${unknown.join(", ")}). Upgrade Signalbox to use it.`,
       );
     }
-    for (const name of known.filter((each) => !applied.includes(each)).sort()) {
-      await execute(readFileSync(join(MIGRATIONS, name, "migration.sql"), "utf8"));
-      await execute("INSERT INTO migration (name) VALUES ($1)", [name]);
-    }
+    const pending = known.filter((each) => !applied.includes(each)).sort();
+    await apply(execute, pending).catch(needsOwner(`Migrations are pending (${pending.join(", ")})`));
+    await requireGrants(execute);
+    return pending;
   });
 }
 
 async function appliedMigrations(execute: Execute): Promise<string[]> {
-  await execute(
-    "CREATE TABLE IF NOT EXISTS migration (name text PRIMARY KEY, applied_at timestamptz NOT NULL DEFAULT now())",
-  );
+  // IF NOT EXISTS would ask for the right to create, also when the table is there.
+  const found = await execute("SELECT 1 WHERE to_regclass('migration') IS NOT NULL");
+  if (found.length === 0) {
+    await execute("CREATE TABLE migration (name text PRIMARY KEY, applied_at timestamptz NOT NULL DEFAULT now())");
+  }
   return (await execute<{ name: string }>("SELECT name FROM migration ORDER BY name")).map((row) => row.name);
+}
+
+async function apply(execute: Execute, names: readonly string[]): Promise<void> {
+  for (const name of names) {
+    await execute("INSERT INTO migration (name) VALUES ($1)", [name]);
+    await execute(readFileSync(join(MIGRATIONS, name, "migration.sql"), "utf8"));
+  }
 }

@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import PgBoss from "pg-boss";
 import type { Logger } from "pino";
-import type { Tx } from "../database/database";
+import type { SqlTx } from "../database/database";
 import type { Driver } from "../database/driver";
+import { needsOwner } from "../database/serving-role";
 import { Worker } from "./worker";
 
 const POLL_MS = 2000;
@@ -10,9 +11,12 @@ const POLL_MS = 2000;
 const LEASE_S = 10;
 const STOP_GRACE_MS = 2000;
 
+/** A serving role may not create a queue, so `signalbox migrate` creates these. */
+const QUEUES = ["draft-patch", "judge-output", "find-route", "write-report", "announce", "deliver"];
+
 export interface Jobs {
   /** The job exists only if `tx` commits. `data` is stored as `jsonb`, so it holds ids and no free text. */
-  send(tx: Tx, queue: string, data: object, delayS?: number): Promise<void>;
+  send(tx: SqlTx, queue: string, data: object, delayS?: number): Promise<void>;
   /** A job is run at least once: again, with backoff, if its handler throws or its process is killed. */
   work<Data extends object>(
     queue: string,
@@ -22,14 +26,19 @@ export interface Jobs {
   stop(): Promise<void>;
 }
 
+export async function installJobs(driver: Driver): Promise<void> {
+  const boss = await startBoss(driver);
+  try {
+    for (const queue of QUEUES) await ensureQueue(boss, queue);
+  } finally {
+    await boss.stop({ graceful: false });
+  }
+}
+
 export async function startJobs(driver: Driver, log: Logger): Promise<Jobs> {
-  const boss = new PgBoss({
-    db: { executeSql: async (sql, params) => ({ rows: await driver.execute(sql, params) }) },
-    schedule: false,
-  });
+  const boss = await startBoss(driver);
   const warn = (error: unknown): void => log.warn(`The job queue could not reach the database: ${String(error)}`);
   boss.on("error", warn);
-  await boss.start();
 
   const workers = new Map<string, Worker>();
   const running = (): string[] => [...workers.values()].flatMap((worker) => worker.runningIds());
@@ -68,8 +77,7 @@ export async function startJobs(driver: Driver, log: Logger): Promise<Jobs> {
       else if (delayS * 1000 < POLL_MS) tx.afterCommit(() => setTimeout(nudge, delayS * 1000).unref());
     },
     async work(queue, { concurrency }, handler) {
-      const retries = { retryLimit: 10, retryDelay: 1, retryBackoff: true };
-      await boss.createQueue(queue, { name: queue, expireInSeconds: LEASE_S, ...retries });
+      await ensureQueue(boss, queue);
       const worker = new Worker(boss, queue, concurrency, handler as (data: object) => Promise<void>, log);
       workers.set(queue, worker);
       worker.nudge();
@@ -82,6 +90,18 @@ export async function startJobs(driver: Driver, log: Logger): Promise<Jobs> {
       await boss.stop({ graceful: false });
     },
   };
+}
+
+function startBoss(driver: Driver): Promise<PgBoss> {
+  const db: PgBoss.Db = { executeSql: async (sql, params) => ({ rows: await driver.execute(sql, params) }) };
+  return new PgBoss({ db, schedule: false }).start().catch(needsOwner("The job queue's tables are not up to date"));
+}
+
+async function ensureQueue(boss: PgBoss, name: string): Promise<void> {
+  if (await boss.getQueue(name)) return;
+  await boss
+    .createQueue(name, { name, expireInSeconds: LEASE_S, retryLimit: 10, retryDelay: 1, retryBackoff: true })
+    .catch(needsOwner(`The job queue ${name} is missing`));
 }
 
 function asParameter(value: unknown): unknown {
