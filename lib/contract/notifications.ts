@@ -51,6 +51,12 @@ const subscription = {
   queues: z.array(queueName).max(101).meta({ description: "Empty for every queue" }),
   min_urgency: urgencySchema,
   enabled: z.boolean(),
+  checkpoint_interval_s: z
+    .int()
+    .min(0)
+    .max(604_800)
+    .refine((seconds) => seconds === 0 || seconds >= 60, "Expected 0 for none, or at least 60")
+    .meta({ description: "For a webhook: how often it gets a checkpoint of the audit log. 0 for never, or from 60" }),
 };
 const destination = z.preprocess((value) => withoutNulls(value), destinationSchema);
 
@@ -61,6 +67,7 @@ export const addChannelBody = z.preprocess(
     queues: subscription.queues.default([]),
     min_urgency: subscription.min_urgency.default("LOW"),
     enabled: subscription.enabled.default(true),
+    checkpoint_interval_s: subscription.checkpoint_interval_s.default(0),
     destination,
   }),
 );
@@ -110,7 +117,9 @@ export const deliveriesQuery = pageQuery.extend({ status: anyOf(deliveryStatusSc
 export const deliverySchema = z.object({
   id: z.string().meta({ description: "Also the `webhook-id`, and in an email's Message-ID" }),
   channel: z.object({ id: z.string(), name: z.string(), kind: channelKindSchema }),
-  kind: itemKindSchema,
+  kind: z
+    .enum([...itemKindSchema.options, "checkpoint"])
+    .meta({ description: "A checkpoint has no queue, run or item, so those fields are empty" }),
   trigger: triggerSchema,
   queue: z.string(),
   urgency: urgencySchema,

@@ -8,7 +8,15 @@ import { FormDialog } from "../../ui/form-dialog";
 import { faultsOf, inBrief } from "../faults";
 import { ChoicesField, ListField, SelectField, TextField } from "../inputs";
 import { useFormDraft } from "../use-form-draft";
-import { bodyOf, formOf, LEAST_URGENCY, USUAL_PORTS, type ChannelForm } from "./channel-form";
+import {
+  bodyOf,
+  CHECKPOINT_INTERVALS,
+  formOf,
+  intervalInWords,
+  LEAST_URGENCY,
+  USUAL_PORTS,
+  type ChannelForm,
+} from "./channel-form";
 
 const WORDS = {
   slack: {
@@ -128,6 +136,17 @@ export function ChannelDialog({ kind, channel, onSaved, onClose }: ChannelDialog
         {...bind("queues")}
       />
       <SelectField label="Urgency" options={LEAST_URGENCY} {...bind("min_urgency")} />
+      {kind === "webhook" && (
+        <SelectField
+          label="Checkpoints of the audit log"
+          hint="Kept by the receiver, they expose any later change to the record."
+          options={{
+            ...CHECKPOINT_INTERVALS,
+            [form.checkpoint_interval_s]: intervalInWords(form.checkpoint_interval_s),
+          }}
+          {...bind("checkpoint_interval_s")}
+        />
+      )}
     </FormDialog>
   );
 }

@@ -8,10 +8,24 @@ export const LEAST_URGENCY: Record<Urgency, string> = {
   CRITICAL: "Critical only",
 };
 
+/** By seconds. */
+export const CHECKPOINT_INTERVALS: Record<string, string> = {
+  0: "Never",
+  300: "Every 5 minutes",
+  3600: "Every hour",
+  86400: "Every day",
+};
+
+/** The API takes intervals that the form does not offer. */
+export function intervalInWords(seconds: number | string): string {
+  return CHECKPOINT_INTERVALS[seconds] ?? `Every ${seconds} seconds`;
+}
+
 export const USUAL_PORTS = { starttls: "587", tls: "465", none: "25" };
 
 /** All that is typed but the secret: a webhook's address, or a mail server's password. */
 export interface ChannelForm extends Pick<ChannelView, "name" | "queues" | "min_urgency"> {
+  checkpoint_interval_s: string;
   host: string;
   port: string;
   security: keyof typeof USUAL_PORTS;
@@ -31,7 +45,8 @@ export function formOf(channel: ChannelView | undefined): ChannelForm {
     from = "",
     to = [],
   } = smtp ?? {};
-  return { name, queues, min_urgency, host, port: String(port), security, username, from, to };
+  const checkpoint_interval_s = String(channel?.checkpoint_interval_s ?? 0);
+  return { name, queues, min_urgency, checkpoint_interval_s, host, port: String(port), security, username, from, to };
 }
 
 /** With no secret typed, a channel keeps the one that it has. */
@@ -40,5 +55,6 @@ export function bodyOf(kind: ChannelKind, form: ChannelForm, secret: string): ob
   const account = { username: username || undefined, password: secret || undefined };
   const smtp = { kind, host: host.trim(), port: Number(port), security, from, to, ...account };
   const destination = kind === "email" ? smtp : secret ? { kind, url: secret.trim() } : undefined;
-  return { name, queues, min_urgency, destination };
+  const checkpoint_interval_s = kind === "webhook" ? Number(form.checkpoint_interval_s) : undefined;
+  return { name, queues, min_urgency, checkpoint_interval_s, destination };
 }

@@ -17,7 +17,7 @@ import { Ago, duration } from "../../ui/time";
 import { Line, Text } from "../../values/text";
 import { Tile } from "../group";
 import { useIsAdmin } from "../use-is-admin";
-import { LEAST_URGENCY } from "./channel-form";
+import { intervalInWords, LEAST_URGENCY } from "./channel-form";
 
 interface ChannelRowProps {
   channel: ChannelView;
@@ -54,6 +54,8 @@ export function ChannelRow({ channel, onEdit, onSaved }: ChannelRowProps): React
           <p className="text-muted">{[CHANNEL_KIND[kind].label, where].filter(Boolean).join(" · ")}</p>
           <p className="pt-0.5 text-xs text-muted">
             {queues.length === 0 ? "Every queue" : listOf(queues)} · {LEAST_URGENCY[min_urgency]} ·{" "}
+            {channel.checkpoint_interval_s > 0 &&
+              `A checkpoint ${intervalInWords(channel.checkpoint_interval_s).toLowerCase()} · `}
             {last_delivered_at ? (
               <>
                 Last delivered <Ago at={last_delivered_at} />

@@ -36,6 +36,7 @@ export async function addChannel(
   const channel = await tx.prisma.channel.create({
     data: { id: randomUUID(), name, queues, minUrgency, enabled, origin, createdAt: new Date(), ...stored },
   });
+  await setCheckpointInterval(tx, channel, wanted.checkpoint_interval_s);
   await record(tx, actor, "channel.added", channel);
   return {
     channel: (await channelViewer(tx, actor))(channel),
@@ -71,7 +72,8 @@ export async function changeChannel(
     ...(destination && !sameJson(destination, stored) && (await sealDestination(settings, destination))),
   };
   const channel = await tx.prisma.channel.update({ where: { id }, data });
-  if (!sameJson(channel, before)) await record(tx, actor, "channel.changed", channel);
+  const intervalChanged = await setCheckpointInterval(tx, channel, wanted.checkpoint_interval_s);
+  if (intervalChanged || !sameJson(channel, before)) await record(tx, actor, "channel.changed", channel);
   const [old, current] = [stored, destination].map((each) => (each?.kind === "webhook" ? each.signingSecret : null));
   return { channel: (await channelViewer(tx, actor))(channel), signing_secret: (current !== old && current) || null };
 }
@@ -92,6 +94,20 @@ export async function turnOffChannel(tx: Tx, channel: Channel): Promise<void> {
   const where = { id: channel.id, sealed: channel.sealed, enabled: true };
   const { count } = await tx.prisma.channel.updateMany({ where, data: { enabled: false } });
   if (count > 0) await record(tx, SYSTEM, "channel.changed", channel);
+}
+
+/** Returns whether it changed. */
+async function setCheckpointInterval(tx: Tx, { id, kind }: Channel, seconds: number | undefined): Promise<boolean> {
+  if (seconds === undefined) return false;
+  if (seconds > 0 && kind !== "webhook") {
+    const message = "Only a webhook can be sent checkpoints.";
+    throw invalid("invalid_channel", [{ code: "webhook_only", path: "/checkpoint_interval_s", message }]);
+  }
+  const changed = await tx.query(
+    "UPDATE channel SET checkpoint_interval_s = $2::int WHERE id = $1 AND checkpoint_interval_s <> $2::int RETURNING id",
+    [id, seconds],
+  );
+  return changed.length > 0;
 }
 
 function record(tx: Tx, actor: Actor, type: string, { id, kind, name }: Channel): Promise<void> {

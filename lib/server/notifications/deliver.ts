@@ -3,6 +3,7 @@ import type { Tx } from "../database/database";
 import type { Channel, Delivery } from "../database/generated/client";
 import type { Services } from "../services";
 import { turnOffChannel } from "./change-channels";
+import { CHECKPOINT, sendCheckpoint, supersedeDeadCheckpoints } from "./checkpoints";
 import { lockSubject } from "./notices";
 import { DELIVER, type DeliverJob } from "./queues";
 import type { Outcome } from "./send/outcome";
@@ -21,12 +22,20 @@ export async function deliver(services: Services, job: DeliverJob, signal: Abort
     include: { channel: true },
   });
   if (!due) return;
+  if (due.kind === CHECKPOINT && due.channel.enabled) {
+    const outcome = await sendCheckpoint(services, due.channel, due.id, signal);
+    await database.transaction(async (tx) => {
+      await recordTry(tx, services, due, null, outcome);
+      await supersedeDeadCheckpoints(tx, due.id);
+    });
+    return changes.announce(null);
+  }
   const message = await database.transaction((tx) => writeOrSkip(tx, due, settings.publicUrl ?? due.channel.origin));
   if (message) {
     const outcome = await sendMessage(settings, due.channel, { id: due.id, message }, signal);
-    await database.transaction((tx) => recordTry(tx, services, due, message, outcome));
+    await database.transaction((tx) => recordTry(tx, services, due, message.about, outcome));
   }
-  changes.announce(due.runId);
+  changes.announce(due.runId || null);
 }
 
 /** Under the incident's lock, so that no new item joins a delivery at the moment when it is skipped. */
@@ -44,7 +53,13 @@ async function writeOrSkip(tx: Tx, due: Due, origin: string): Promise<Message | 
   return null;
 }
 
-async function recordTry(tx: Tx, services: Services, due: Due, { about }: Message, outcome: Outcome): Promise<void> {
+async function recordTry(
+  tx: Tx,
+  services: Services,
+  due: Due,
+  about: Message["about"],
+  outcome: Outcome,
+): Promise<void> {
   const { ok, problem, detail, retryAfterS, gone } = outcome;
   // Before the delivery's row is locked: removing a channel takes the two locks in this order too.
   if (gone) await turnOffChannel(tx, due.channel);

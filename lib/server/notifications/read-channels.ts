@@ -27,13 +27,13 @@ export async function listChannels(
 }
 
 export async function channelViewer(db: Queryable, actor: Actor): Promise<(channel: Channel) => ChannelView> {
-  const health = await db.query<{ id: string; dead: number; last: Date | null }>(
-    `SELECT channel_id AS id, count(*) FILTER (WHERE status = 'dead')::int AS dead,
+  const health = await db.query<{ id: string; checkpoint_interval_s: number; dead: number; last: Date | null }>(
+    `SELECT channel.id, checkpoint_interval_s, count(*) FILTER (WHERE status = 'dead')::int AS dead,
             max(ended_at) FILTER (WHERE status = 'delivered') AS last
-     FROM delivery GROUP BY channel_id`,
+     FROM channel LEFT JOIN delivery ON channel_id = channel.id GROUP BY channel.id`,
   );
   return ({ id, kind, name, queues, minUrgency, enabled, shown, createdAt }) => {
-    const { dead = 0, last } = health.find((each) => each.id === id) ?? {};
+    const { checkpoint_interval_s = 0, dead = 0, last } = health.find((each) => each.id === id) ?? {};
     return {
       id,
       kind: kind as ChannelKind,
@@ -41,6 +41,7 @@ export async function channelViewer(db: Queryable, actor: Actor): Promise<(chann
       queues,
       min_urgency: minUrgency as Urgency,
       enabled,
+      checkpoint_interval_s,
       destination: actor.role === "admin" ? parseJson<ShownDestination>(shown) : null,
       created_at: createdAt.toISOString(),
       last_delivered_at: last?.toISOString() ?? null,

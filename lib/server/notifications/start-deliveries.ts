@@ -1,11 +1,13 @@
 import type { Tx } from "../database/database";
 import type { Services } from "../services";
 import { announce } from "./announce";
+import { queueCheckpoints } from "./checkpoints";
 import { deliver } from "./deliver";
 import { NOTICES } from "./notices";
 import { ANNOUNCE, DELIVER, type AnnounceJob, type DeliverJob } from "./queues";
 
 const UPKEEP_MS = 300_000;
+const CHECKPOINTS_MS = 10_000;
 
 export async function startDeliveries(services: Services, signal: AbortSignal): Promise<void> {
   const { database, jobs, log } = services;
@@ -22,8 +24,11 @@ export async function startDeliveries(services: Services, signal: AbortSignal): 
     });
   await upkeep();
   const warn = (error: unknown): void => log.warn(`The upkeep of deliveries failed: ${String(error)}`);
-  const timer = setInterval(() => void upkeep().catch(warn), UPKEEP_MS);
-  signal.addEventListener("abort", () => clearInterval(timer));
+  const timers = [
+    setInterval(() => void upkeep().catch(warn), UPKEEP_MS),
+    setInterval(() => void queueCheckpoints(services).catch(warn), CHECKPOINTS_MS),
+  ];
+  signal.addEventListener("abort", () => timers.forEach((timer) => clearInterval(timer)));
 }
 
 /** Queues again what our own tables say is pending, so that the queue's tables can be lost. */

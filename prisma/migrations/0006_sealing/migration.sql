@@ -45,3 +45,5 @@ CREATE TABLE log_head (
 INSERT INTO log_head VALUES (1, NULL);
 
 CREATE TABLE issued_checkpoint (size bigint PRIMARY KEY);
+
+ALTER TABLE channel ADD COLUMN checkpoint_interval_s integer NOT NULL DEFAULT 0;
