@@ -1,18 +1,20 @@
 "use client";
 
 import { Bot, Plus } from "lucide-react";
-import type { ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 import type { AddedAgent, AgentView } from "@/lib/contract/access";
 import type { Page } from "@/lib/contract/common";
 import { useAction, useList } from "../api/queries";
 import { post } from "../api/request";
 import { Button } from "../ui/button";
+import { Select } from "../ui/fields";
 import { Loading, LoadMore } from "../ui/loading";
 import { ErrorNotice } from "../ui/notice";
 import { Line } from "../values/text";
 import { ConnectAgent } from "./connect-agent";
 import { Credentials, useCredentials } from "./credential";
 import { Blank, Group, Sheet, Tile } from "./group";
+import { expiryAfter, LIFETIMES } from "./lifetime";
 import { ShownOnce } from "./shown-once";
 import { useFormDraft } from "./use-form-draft";
 import { useIsAdmin } from "./use-is-admin";
@@ -22,8 +24,9 @@ export function Agents(): ReactNode {
   const agents = useList<Page<AgentView>>("/agents", { limit: 200 });
   const credentials = useCredentials();
   const [typed, setTyped] = useFormDraft("agent", "");
+  const [lifetime, setLifetime] = useState("never");
   const add = useAction(
-    (name: string) => post<AddedAgent>("/agents", { name }),
+    (name: string) => post<AddedAgent>("/agents", { name, expires_at: expiryAfter(lifetime) }),
     (_, name) => name === typed.trim() && setTyped(null),
   );
   return (
@@ -34,7 +37,7 @@ export function Agents(): ReactNode {
       >
         {isAdmin && (
           <form
-            className="flex gap-2"
+            className="flex flex-wrap gap-2"
             onSubmit={(event) => {
               event.preventDefault();
               add.mutate(typed.trim());
@@ -47,8 +50,9 @@ export function Agents(): ReactNode {
               placeholder="A new agent’s name"
               value={typed}
               onChange={(event) => setTyped(event.target.value)}
-              className="field min-w-0 flex-1"
+              className="field min-w-0 flex-1 basis-64"
             />
+            <Select label="New keys work for" value={lifetime} options={LIFETIMES} onChange={setLifetime} />
             <Button type="submit" variant="primary" busy={add.isPending}>
               Create key
             </Button>

@@ -1,72 +1,59 @@
 "use client";
 
-import { Ellipsis, UserRound } from "lucide-react";
 import { useState, type ReactNode, type SyntheticEvent } from "react";
-import type { AddedUser, UserView } from "@/lib/contract/access";
+import type { AddedUser, Invitation, IssuedLink, UserView } from "@/lib/contract/access";
 import type { Page } from "@/lib/contract/common";
 import type { PersonRole } from "@/lib/core/actor";
-import { useMe } from "../api/me";
 import { useAction, useList } from "../api/queries";
 import { post } from "../api/request";
 import { Button } from "../ui/button";
 import { Select } from "../ui/fields";
-import { FormDialog } from "../ui/form-dialog";
 import { Loading, LoadMore } from "../ui/loading";
-import { Menu, MenuItem } from "../ui/menu";
 import { ErrorNotice } from "../ui/notice";
 import { Facts } from "../ui/section";
-import { Credentials, useCredentials } from "./credential";
-import { Group, Sheet, Tile } from "./group";
-import { SelectField } from "./inputs";
+import { useCredentials } from "./credential";
+import { Group, Sheet } from "./group";
+import { MAY, PersonDialog, ROLES, type Asked } from "./person-dialog";
+import { PersonRow, type Errand } from "./person-row";
 import { ShownOnce } from "./shown-once";
 import { useFormDraft } from "./use-form-draft";
 import { useIsAdmin } from "./use-is-admin";
 
-const ROLES: Record<PersonRole, string> = {
-  operator: "Operator",
-  reviewer: "Reviewer",
-  auditor: "Auditor",
-  admin: "Admin",
-};
-const MAY = {
-  Operator: "Works the queue, changes plans, and approves what is not high risk.",
-  Reviewer: "Also approves what is high risk, unless they wrote it.",
-  Auditor: "Reads everything, exports and verifies the record. Changes nothing.",
-  Admin: "Manages people, keys, policy and channels, and acts as a reviewer and an auditor.",
-};
+type Person = Pick<UserView, "email" | "role"> & { id?: string };
+type Answer = Partial<AddedUser & IssuedLink>;
 
-interface Person {
-  email: string;
-  role: string;
-  token?: boolean;
+function send({ errand, person: { id, email, role } }: { errand: Errand; person: Person }): Promise<Answer> {
+  if (errand === "link") return post("/users", { email, role });
+  if (errand === "resend") return post(`/invitations/${id}/resend`);
+  return post(`/users/${id}/${errand === "reset" ? "password-reset" : "reactivate"}`);
 }
 
 export function People(): ReactNode {
   const isAdmin = useIsAdmin();
-  const myId = useMe().actor.id;
   const users = useList<Page<UserView>>("/users", { limit: 200 });
+  const invitations = useList<Page<Invitation>>("/invitations", { limit: 1000 });
   const credentials = useCredentials();
   const [typed, setTyped] = useFormDraft<Person>("person", { email: "", role: "operator" });
-  const [changing, setChanging] = useState<Person | null>(null);
-  const add = useAction(
-    (person: Person) => post<AddedUser>("/users", person),
-    (_, person) => {
-      if (person.email === typed.email) setTyped(null);
-      setChanging(null);
-    },
-  );
-  const { user: added, token, sign_in_link } = add.data ?? {};
+  const [asked, setAsked] = useState<Asked | null>(null);
+  const [{ user: holder, token, sign_in_link, link }, setIssued] = useState<Answer>({});
+
+  function done(answer: Answer, { email }: Person): void {
+    if (email.toLowerCase() === typed.email.toLowerCase()) setTyped(null);
+    setIssued(answer);
+    setAsked(null);
+  }
+  const act = useAction(send, (answer, { person }) => done(answer, person));
 
   function submit(event: SyntheticEvent): void {
     event.preventDefault();
     const known = users.data?.find(({ email }) => email === typed.email.toLowerCase());
-    if (known && known.role !== typed.role) setChanging(typed);
-    else add.mutate(typed);
+    if (known && known.role !== typed.role) setAsked({ what: "role", user: known, role: typed.role });
+    else act.mutate({ errand: "link", person: typed });
   }
 
   return (
     <Sheet label="People">
-      <Group title="People" about="A person signs in with a link that works once, and then sets a password.">
+      <Group title="People" about="A person is invited with a link that works once, and then sets a password.">
         {isAdmin && (
           <form className="flex flex-wrap gap-2" onSubmit={submit}>
             <input
@@ -78,41 +65,37 @@ export function People(): ReactNode {
               onChange={({ target }) => setTyped({ ...typed, email: target.value })}
               className="field min-w-0 flex-1 basis-64"
             />
-            <Select label="Role" value={typed.role} options={ROLES} onChange={(role) => setTyped({ ...typed, role })} />
-            <Button type="submit" variant="primary" busy={add.isPending}>
+            <Select
+              label="Role"
+              value={typed.role}
+              options={ROLES}
+              onChange={(role) => setTyped({ ...typed, role: role as PersonRole })}
+            />
+            <Button type="submit" variant="primary" busy={act.isPending}>
               Add person
             </Button>
           </form>
         )}
-        <ErrorNotice error={(changing ? null : add.error) ?? (users.data ? credentials.error : null)} />
+        <ErrorNotice error={act.error ?? (users.data ? (credentials.error ?? invitations.error) : null)} />
         <ShownOnce
           label={
             token
-              ? `An API token for ${added?.email}. It is shown only now.`
-              : `Send this to ${added?.email}. It works once.`
+              ? `An API token for ${holder?.email}. It is shown only now.`
+              : `Send this to ${holder?.email}. It works once, within 24 hours.`
           }
-          secret={token ?? sign_in_link}
+          secret={token ?? sign_in_link ?? link}
         />
         {!users.data && <Loading query={users} />}
         <ul aria-label="People" className="card divide-y empty:hidden">
-          {users.data?.map(({ id, email, role }) => (
-            <li key={id} className="py-2 pr-2 pl-3">
-              <div className="flex items-center gap-3">
-                <Tile icon={UserRound} />
-                <p className="min-w-0 flex-1 font-medium wrap-anywhere">
-                  {email} {id === myId && <span className="font-normal text-muted">(you)</span>}
-                </p>
-                <span className="pr-1 text-muted">{ROLES[role]}</span>
-                {isAdmin && (
-                  <Menu trigger={<Button variant="ghost" icon={Ellipsis} aria-label={`Actions for ${email}`} />}>
-                    {id !== myId && <MenuItem onSelect={() => setChanging({ email, role })}>Change role…</MenuItem>}
-                    <MenuItem onSelect={() => add.mutate({ email, role })}>New sign-in link</MenuItem>
-                    <MenuItem onSelect={() => add.mutate({ email, role, token: true })}>New API token</MenuItem>
-                  </Menu>
-                )}
-              </div>
-              <Credentials credentials={credentials.data?.filter(({ user_id }) => user_id === id)} />
-            </li>
+          {users.data?.map((user) => (
+            <PersonRow
+              key={user.id}
+              user={user}
+              invitation={invitations.data?.find(({ user_id }) => user_id === user.id)}
+              credentials={credentials.data?.filter(({ user_id }) => user_id === user.id)}
+              onErrand={(errand) => act.mutate({ errand, person: user })}
+              onAsk={(what) => setAsked({ what, user })}
+            />
           ))}
         </ul>
         <LoadMore list={users} />
@@ -122,23 +105,8 @@ export function People(): ReactNode {
           <Facts facts={MAY} />
         </div>
       </Group>
-      {changing && (
-        <FormDialog
-          title="Change a role"
-          description={`For ${changing.email}. It goes on the record, and issues a new sign-in link.`}
-          submitLabel="Change role"
-          action={add}
-          onSubmit={() => add.mutate(changing)}
-          onClose={() => setChanging(null)}
-        >
-          <SelectField
-            label="New role"
-            hint={MAY[ROLES[changing.role as PersonRole] as keyof typeof MAY]}
-            value={changing.role}
-            options={ROLES}
-            onChange={(role) => setChanging({ ...changing, role })}
-          />
-        </FormDialog>
+      {asked && (
+        <PersonDialog {...asked} onDone={(answer) => done(answer, asked.user)} onClose={() => setAsked(null)} />
       )}
     </Sheet>
   );

@@ -19,7 +19,9 @@ export function PasswordDialog({ me, onClose }: { me: Me; onClose: () => void })
   return (
     <FormDialog
       title={me.has_password ? "Change your password" : "Set a password"}
-      description={`For ${me.actor.name}.`}
+      description={
+        me.single_sign_on ? "You use single sign-on, so you have no password here." : `For ${me.actor.name}.`
+      }
       submitLabel="Save password"
       action={save}
       onSubmit={() => save.mutate()}

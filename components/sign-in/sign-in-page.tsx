@@ -2,7 +2,7 @@
 
 import { useMutation } from "@tanstack/react-query";
 import { ArrowRight, Clock } from "lucide-react";
-import { useSyncExternalStore, type ReactNode, type SyntheticEvent } from "react";
+import { useSyncExternalStore, type ReactNode } from "react";
 import type { Me, SignInOptions } from "@/lib/contract/access";
 import { useSignInOptions } from "../api/queries";
 import { get, post, request } from "../api/request";
@@ -11,10 +11,19 @@ import { Button } from "../ui/button";
 import { Field } from "../ui/fields";
 import { ErrorNotice, Notice } from "../ui/notice";
 import { DEMO_HINTS } from "./demo-hints";
+import { enter, Heading, NewPassword, valuesOf } from "./parts";
+import { ResetPassword } from "./reset-password";
+import { WithProvider } from "./with-provider";
 
 export function SignInPage(): ReactNode {
   const options = useSignInOptions();
-  const token = useSyncExternalStore(onHashChange, linkToken, () => null);
+  // A link's token is in the fragment, which a browser never sends, so fetching the link cannot spend it.
+  const fragment = useSyncExternalStore(
+    onHashChange,
+    () => location.hash.slice(1),
+    () => "",
+  );
+  const { token, reset } = Object.fromEntries(new URLSearchParams(fragment));
   const people = options.data?.demo_people;
   return (
     <main className="mx-auto flex min-h-dvh max-w-md flex-col items-center gap-6 px-4 pt-[14dvh] pb-8">
@@ -28,10 +37,12 @@ export function SignInPage(): ReactNode {
           )}
           {token ? (
             <WithLink key={token} token={token} />
+          ) : reset ? (
+            <ResetPassword key={reset} token={reset} />
           ) : people ? (
             <AsDemoPerson people={people} />
           ) : (
-            <WithPassword />
+            <WithPassword provider={options.data?.single_sign_on?.name} />
           )}
         </div>
       )}
@@ -39,37 +50,12 @@ export function SignInPage(): ReactNode {
   );
 }
 
-// The token is in the fragment, which a browser never sends, so fetching the link cannot spend it.
-function linkToken(): string | null {
-  return new URLSearchParams(location.hash.slice(1)).get("token");
-}
-
 function onHashChange(notify: () => void): () => void {
   addEventListener("hashchange", notify);
   return () => removeEventListener("hashchange", notify);
 }
 
-/** Goes back to the page that asked for a sign-in, but never to another site. */
-function enter(): void {
-  const next = new URLSearchParams(location.search).get("next") ?? "/";
-  location.replace(location.origin + (next.startsWith("/") ? next : "/"));
-}
-
-function valuesOf(event: SyntheticEvent<HTMLFormElement>): object {
-  event.preventDefault();
-  return Object.fromEntries(new FormData(event.currentTarget));
-}
-
-function Heading({ title, children }: { title: string; children: ReactNode }): ReactNode {
-  return (
-    <div className="space-y-1">
-      <h1 className="text-lg font-semibold tracking-tight">{title}</h1>
-      <p className="text-muted">{children}</p>
-    </div>
-  );
-}
-
-function WithPassword(): ReactNode {
+function WithPassword({ provider }: { provider: string | undefined }): ReactNode {
   const signIn = useMutation({
     mutationFn: (values: object) => request("POST", "/api/auth/sign-in/email", values),
     onSuccess: enter,
@@ -77,30 +63,37 @@ function WithPassword(): ReactNode {
   return (
     <form className="space-y-4" onSubmit={(event) => signIn.mutate(valuesOf(event))}>
       <Heading title="Sign in">Supervise your agents.</Heading>
+      {provider && <WithProvider name={provider} />}
       <Field label="Email">
-        {(control) => <input {...control} required autoFocus name="email" type="email" autoComplete="username" />}
+        {(control) => (
+          <input {...control} required autoFocus={!provider} name="email" type="email" autoComplete="username" />
+        )}
       </Field>
       <Field label="Password">
         {(control) => <input {...control} required name="password" type="password" autoComplete="current-password" />}
       </Field>
       <ErrorNotice error={signIn.error} />
-      <Button type="submit" variant="primary" busy={signIn.isPending} className="w-full">
+      <Button type="submit" variant={provider ? "plain" : "primary"} busy={signIn.isPending} className="w-full">
         Sign in
       </Button>
       <p className="text-xs text-muted">
-        No password? Ask an admin for a sign-in link, or run <code>signalbox user add EMAIL --role ROLE</code> on the
-        server.
+        No password, or forgot it? Ask an admin for a link, or run <code>signalbox user reset-password EMAIL</code> on
+        the server.
       </p>
     </form>
   );
 }
 
+function lacksPassword(me: Me): boolean {
+  return !me.has_password && !me.single_sign_on;
+}
+
 function WithLink({ token }: { token: string }): ReactNode {
   const signIn = useMutation({
     mutationFn: () => request("POST", "/api/auth/sign-in/link", { token }).then(() => get<Me>("/me")),
-    onSuccess: (me) => me.has_password && enter(),
+    onSuccess: (me) => !lacksPassword(me) && enter(),
   });
-  if (signIn.data?.has_password === false) return <OfferPassword me={signIn.data} />;
+  if (signIn.data && lacksPassword(signIn.data)) return <OfferPassword me={signIn.data} />;
   return (
     <>
       <Heading title="Welcome to Signalbox">This link signs you in once.</Heading>
@@ -125,19 +118,7 @@ function OfferPassword({ me }: { me: Me }): ReactNode {
         You are signed in as {me.actor.name}. With a password, you need no link next time.
       </Heading>
       <input hidden readOnly autoComplete="username" value={me.actor.name} />
-      <Field label="New password" hint="At least 8 characters.">
-        {(control) => (
-          <input
-            {...control}
-            required
-            autoFocus
-            minLength={8}
-            name="password"
-            type="password"
-            autoComplete="new-password"
-          />
-        )}
-      </Field>
+      <NewPassword />
       <ErrorNotice error={save.error} />
       <div className="flex justify-end gap-2">
         <Button onClick={enter}>Not now</Button>
