@@ -1,4 +1,4 @@
-import { Bell, Bot, History, LayoutGrid, Route, ScanSearch, ShieldCheck, Sparkles, Users } from "lucide-react";
+import { Bell, Bot, History, LayoutGrid, Lock, Route, ScanSearch, ShieldCheck, Sparkles, Users } from "lucide-react";
 
 export const SECTIONS = {
   overview: { href: "/admin", label: "Overview", icon: LayoutGrid, group: "" },
@@ -7,6 +7,7 @@ export const SECTIONS = {
   approvals: { href: "/admin/policy", label: "Approvals", icon: ShieldCheck, group: "Policy" },
   failureModes: { href: "/admin/failure-modes", label: "Failure modes", icon: ScanSearch, group: "Policy" },
   queues: { href: "/admin/queues", label: "Queues", icon: Route, group: "Policy" },
+  privacy: { href: "/admin/privacy", label: "Privacy", icon: Lock, group: "Policy" },
   versions: { href: "/admin/versions", label: "Versions", icon: History, group: "Policy" },
   channels: { href: "/admin/channels", label: "Channels", icon: Bell, group: "Connections" },
   model: { href: "/admin/model", label: "Model", icon: Sparkles, group: "Connections" },

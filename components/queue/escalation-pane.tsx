@@ -24,6 +24,7 @@ import { Facts, Section } from "../ui/section";
 import { useKeys } from "../ui/use-keys";
 import { useSettled } from "../ui/use-settled";
 import { CallCard } from "../values/call";
+import { Reveal } from "../values/reveal";
 import { Text } from "../values/text";
 import { repeatPatch } from "./bulk";
 import { Comments } from "./comments";
@@ -142,6 +143,7 @@ function Escalation({ escalation, alike, settled, onDecided }: EscalationProps):
           <CallCard call={call} />
         </Section>
       )}
+      <Reveal runId={escalation.run_id} item={{ escalation_id: escalation.id }} shown={escalation} />
       <GateFacts escalation={escalation} />
       {report.history.length > 0 && (
         <Section title="Attempts">

@@ -19,6 +19,7 @@ import { Ago } from "../ui/time";
 import { toast } from "../ui/toast";
 import { useUrlState } from "../ui/use-url-state";
 import { Line } from "../values/text";
+import { HoldNotice, PrivacyMenu } from "./run-privacy";
 
 export function RunHeader({ run }: { run: RunView }): ReactNode {
   const { actor } = useMe();
@@ -67,8 +68,8 @@ export function RunHeader({ run }: { run: RunView }): ReactNode {
             )}
           </div>
         </div>
-        {mayDecide(actor) && (
-          <div className="flex gap-2">
+        {mayDecide(actor) && !run.erased && (
+          <div className="flex flex-wrap gap-2">
             <Button
               icon={ScanSearch}
               title="Look for silent failures in every output"
@@ -92,9 +93,11 @@ export function RunHeader({ run }: { run: RunView }): ReactNode {
                 </Button>
               </>
             )}
+            <PrivacyMenu run={run} />
           </div>
         )}
       </div>
+      {run.legal_hold && <HoldNotice hold={run.legal_hold} />}
       <ErrorNotice error={toggle.error ?? check.error} />
       {aborting && <AbortDialog runId={run.id} onClose={() => setAborting(false)} />}
     </header>

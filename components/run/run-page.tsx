@@ -14,6 +14,7 @@ import { useUrlState } from "../ui/use-url-state";
 import { Conversation } from "./conversation";
 import { PlanView } from "./plan-view";
 import { RunHeader } from "./run-header";
+import { ErasedRun } from "./run-privacy";
 import { downloadPlan, RunRecords } from "./run-records";
 import { useLiveRun } from "./use-live-run";
 import { usePlan } from "./use-plan";
@@ -44,7 +45,7 @@ function Run({ run }: { run: RunView }): ReactNode {
     <GraphMemoryContext value={memory}>
       <RunHeader run={run} />
       <div className="flex shrink-0 flex-wrap-reverse border-b px-4">
-        <nav aria-label="Views of the run" className="flex gap-4">
+        <nav aria-label="Views of the run" hidden={run.erased !== null} className="flex gap-4">
           {Object.entries(tabs).map(([tab, label]) => (
             <button
               key={tab}
@@ -67,7 +68,9 @@ function Run({ run }: { run: RunView }): ReactNode {
           <ErrorNotice error={download.error} />
         </div>
       )}
-      {view === "patch" ? (
+      {run.erased ? (
+        <ErasedRun runId={run.id} erased={run.erased} />
+      ) : view === "patch" ? (
         <PatchPane inRun key={url.patch} id={url.patch} onDecided={() => setUrl({ patch: "" })} />
       ) : view === "conversation" ? (
         <Conversation runId={run.id} />

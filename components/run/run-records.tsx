@@ -22,7 +22,7 @@ export function RunRecords({ run, onDownload }: { run: RunView; onDownload: () =
           <span className="max-md:hidden">{label}</span>
         </Link>
       ))}
-      {!run.imported && (
+      {!run.imported && !run.erased && (
         <button
           type="button"
           aria-label="Download the plan"

@@ -19,6 +19,7 @@ import { Notice } from "../ui/notice";
 import { Facts, Section } from "../ui/section";
 import { Time } from "../ui/time";
 import { CallCard } from "../values/call";
+import { Reveal } from "../values/reveal";
 import { Text } from "../values/text";
 import { Block } from "../values/value";
 import { Attempts } from "./attempts";
@@ -89,6 +90,7 @@ export function StepPanel({ run, step, changeable, onEdit, onPatch, onClose }: S
           <CallCard call={detail.data.call} />
         </Section>
       )}
+      <Reveal runId={run.id} item={{ step_id: step.id }} shown={detail.data} />
       {!!detail.data?.history.length && (
         <Section title="Attempts">
           <Attempts attempts={detail.data.history} />
