@@ -108,11 +108,10 @@ export function ErasedRun({ runId, erased: { by, at, cause } }: { runId: string;
         {cause === "retention" ? "By the retention period" : <Line>{`By ${by.name}`}</Line>}, on <Time at={at} />.
       </p>
       <p>
-        Who decided what remains in{" "}
         <Link className="link" prefetch={false} href={withParams("/history", { run_id: runId })}>
-          its history
-        </Link>
-        .
+          Its history
+        </Link>{" "}
+        still says who decided what.
       </p>
     </Empty>
   );

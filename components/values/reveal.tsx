@@ -8,7 +8,9 @@ import { useMe } from "../api/me";
 import { post } from "../api/request";
 import { Button } from "../ui/button";
 import { ErrorNotice } from "../ui/notice";
-import { Arguments } from "./call";
+import { Batched } from "../ui/section";
+import { Text } from "./text";
+import { Value } from "./value";
 
 interface RevealProps {
   runId: string;
@@ -45,9 +47,18 @@ export function Reveal({ runId, item, shown }: RevealProps): ReactNode {
       <ErrorNotice error={reveal.error} />
       {secrets?.length === 0 && <p className="text-muted">Nothing is hidden: the text itself says “[masked]”.</p>}
       {!!secrets?.length && (
-        <div className="card overflow-hidden">
-          <Arguments args={Object.fromEntries(secrets.map(({ path, value }) => [path, value]))} />
-        </div>
+        <ul className="card divide-y">
+          <Batched items={secrets}>
+            {({ path, value }) => (
+              <li key={path} className="grid px-3 py-1.5">
+                <code className="min-w-0 text-xs/5 text-muted">
+                  <Text>{path}</Text>
+                </code>
+                <Value value={value} />
+              </li>
+            )}
+          </Batched>
+        </ul>
       )}
     </div>
   );
