@@ -24,13 +24,19 @@ export function SignInPage(): ReactNode {
     () => "",
   );
   const { token, reset } = Object.fromEntries(new URLSearchParams(fragment));
+  // When the console sends someone here, the address changes only after the first render. A store is read again then.
+  const hasEnded = useSyncExternalStore(
+    onHashChange,
+    () => new URLSearchParams(location.search).has("ended"),
+    () => false,
+  );
   const people = options.data?.demo_people;
   return (
     <main className="mx-auto flex min-h-dvh max-w-md flex-col items-center gap-6 px-4 pt-[14dvh] pb-8">
       <Logo />
       {!options.isPending && (
         <div className="card w-full space-y-4 rounded-xl p-6 shadow-sm">
-          {new URLSearchParams(location.search).has("ended") && (
+          {hasEnded && (
             <Notice role="status" tone="accent" icon={Clock} title="Your session has ended">
               <p>Sign in to go back to where you were. What you were typing is kept.</p>
             </Notice>
