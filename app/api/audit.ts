@@ -11,10 +11,11 @@ import {
 import { exportLineSchema } from "../../lib/core/audit/export-lines";
 import { gatherEvidence } from "../../lib/server/audit/evidence";
 import { exportEvents, MEDIA_TYPES } from "../../lib/server/audit/export-events";
-import { listEvents, showBlob } from "../../lib/server/audit/list-events";
+import { showBlob } from "../../lib/server/audit/list-events";
 import { verifyStore } from "../../lib/server/audit/verify-store";
 import { textFile } from "../../lib/server/http/responses";
 import { AUDITORS, PEOPLE, route } from "../../lib/server/http/route";
+import { searchHistory } from "../../lib/server/privacy/search-history";
 import { currentPublicKey, issueCheckpoint } from "../../lib/server/sealing/issue-checkpoint";
 
 export const auditRoutes = [
@@ -25,7 +26,7 @@ export const auditRoutes = [
     roles: PEOPLE,
     query: auditQuery,
     response: auditPageSchema,
-    handle: ({ query, context }) => listEvents(context.database, query),
+    handle: ({ query, context }) => searchHistory(context.database, query),
   }),
   route({
     method: "GET",

@@ -55,6 +55,11 @@ export function Overview(): ReactNode {
             <Row to="queues">
               {`${count(policy.queues.filter(({ name }) => name !== "default").length + 1, "queue")}, ${count(policy.routing_rules.length, "routing rule")} and ${count(Object.keys(policy.deadlines).length, "deadline")}`}
             </Row>
+            <Row to="privacy">
+              {policy.privacy.retention_days === null
+                ? "Runs are kept until an admin erases them"
+                : `Runs are erased ${count(policy.privacy.retention_days, "day")} after they end`}
+            </Row>
             <Row to="versions">
               {policy.version === 0 ? "The policy has not been changed" : `Version ${policy.version} is in force`}
             </Row>

@@ -27,7 +27,10 @@ interface DeliveryRowProps {
 export function DeliveryRow({ delivery, busy, onRedeliver }: DeliveryRowProps): ReactNode {
   const { channel, kind, item_id, reason, tool, status, attempts, problem, detail, next_attempt_at } = delivery;
   const { icon: Icon, label } = CHANNEL_KIND[channel.kind];
-  const subject = NEWS[delivery.trigger] + (reason ? REASON[reason] : "A patch to decide");
+  const isCheckpoint = kind === "checkpoint";
+  const subject = isCheckpoint
+    ? "A checkpoint of the audit log"
+    : NEWS[delivery.trigger] + (reason ? REASON[reason] : "A patch to decide");
   return (
     <li className="grid items-start gap-x-4 gap-y-1.5 px-4 py-3 md:grid-cols-[5.5rem_minmax(0,1fr)_auto]">
       <span className="flex">
@@ -36,7 +39,7 @@ export function DeliveryRow({ delivery, busy, onRedeliver }: DeliveryRowProps): 
       <div className="min-w-0 space-y-0.5 wrap-anywhere">
         <Link
           data-row
-          href={kind === "patch" ? `/patches/${item_id}` : `/?escalation=${item_id}`}
+          href={isCheckpoint ? "/history" : kind === "patch" ? `/patches/${item_id}` : `/?escalation=${item_id}`}
           className="line-clamp-2 w-fit rounded-sm font-medium hover:underline"
         >
           {subject}{" "}
@@ -54,7 +57,8 @@ export function DeliveryRow({ delivery, busy, onRedeliver }: DeliveryRowProps): 
         )}
         <p className="text-xs text-muted">
           <Icon role="img" aria-label={label} className="mr-1 inline size-3 align-[-1px]" />
-          <Line>{channel.name}</Line> · {URGENCY[delivery.urgency].label} · {delivery.queue}
+          <Line>{channel.name}</Line>
+          {!isCheckpoint && ` · ${URGENCY[delivery.urgency].label} · ${delivery.queue}`}
           {delivery.count > 1 && ` · ${count(delivery.count, "item")}`}
           {attempts > 1 && ` · ${attempts} tries`} · <Ago at={delivery.ended_at ?? delivery.created_at} />
           {next_attempt_at && (

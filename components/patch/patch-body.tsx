@@ -10,6 +10,7 @@ import { PATCH_STATUS, RISK } from "../ui/looks";
 import { Notice } from "../ui/notice";
 import { Disclosure, Facts, Section } from "../ui/section";
 import { Ago, useNow } from "../ui/time";
+import { Reveal } from "../values/reveal";
 import { Text } from "../values/text";
 import { ModelTries } from "./model-tries";
 import { PatchDiff } from "./patch-diff";
@@ -65,6 +66,7 @@ export function PatchBody({ patch, stuck }: { patch: PatchView; stuck?: ReactNod
         />
       </div>
       {diff && <PatchDiff patch={patch} diff={diff} />}
+      <Reveal runId={patch.run_id} item={{ patch_id: patch.id }} shown={patch} />
       <Tries patch={patch} />
     </section>
   );

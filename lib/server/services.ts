@@ -5,6 +5,7 @@ import { startChanges, type Changes } from "./changes/changes";
 import { createDatabase, type Database } from "./database/database";
 import { openDriver } from "./database/open-driver";
 import { startJobs, type Jobs } from "./jobs/jobs";
+import { loggable } from "./privacy/loggable";
 import type { Settings } from "./settings";
 
 export interface Services {
@@ -18,7 +19,8 @@ export interface Services {
 }
 
 export async function openServices(settings: Settings): Promise<Services> {
-  const log = pino({ level: settings.logLevel }, process.stderr);
+  const err = (error: unknown): unknown => pino.stdSerializers.err(loggable(error));
+  const log = pino({ level: settings.logLevel, serializers: { err } }, process.stderr);
   const driver = await openDriver(settings, log);
   const database = createDatabase(driver);
   try {

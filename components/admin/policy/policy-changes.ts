@@ -31,6 +31,8 @@ function entriesOf(policy: Partial<Policy>): Map<string, unknown> {
   const { two_person_rule, checks, approval_rules = [], tool_effects = [], queues = [], routing_rules = [] } = policy;
   const entries: Entry[] = [
     ["Two-person rule", two_person_rule],
+    ["Days to keep an ended run", policy.privacy?.retention_days ?? undefined],
+    ...(policy.privacy?.masked_fields ?? []).map((field): Entry => [`Masked field ${field}`, field]),
     ...approval_rules.map((rule): Entry => [`Approval rule “${rule.name}”`, rule]),
     ...tool_effects.map((rule): Entry => [`Effect of ${rule.tool}`, rule]),
     ...queues.map((queue): Entry => [`Queue ${queue.name}`, queue]),

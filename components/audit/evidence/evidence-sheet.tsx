@@ -93,9 +93,13 @@ export function EvidenceSheet({ evidence, reader, whole }: EvidenceSheetProps): 
         )}
       </Part>
 
-      <Part title="3. Calls with side effects" aside={count(calls.length, "call")}>
+      <Part title="3. Calls with side effects" aside={run.erased ? "Erased" : count(calls.length, "call")}>
         {calls.length === 0 ? (
-          <p className="pt-2.5 text-muted">The run called no tool that writes, moves money or deletes.</p>
+          <p className="pt-2.5 text-muted">
+            {run.erased
+              ? "The run’s content was erased. Its history still names each tool that it called."
+              : "The run called no tool that writes, moves money or deletes."}
+          </p>
         ) : (
           <Calls evidence={evidence} whole={whole} />
         )}

@@ -7,7 +7,6 @@ import { faultsFromZod, invalid, Refusal, type Fault } from "../../core/refusal"
 import { authenticate } from "../access/authenticate";
 import { requireSameOrigin } from "../access/same-origin";
 import { isBadValue, isConnectionLost } from "../database/failures";
-import { loggable } from "../privacy/loggable";
 import { maskAnswer } from "../privacy/mask-answer";
 import type { Services } from "../services";
 import { answerOnce } from "./idempotency";
@@ -129,6 +128,6 @@ async function failureResponse(error: Error, request: Request, context: PublicCo
     log.warn(`The database cannot be reached: ${error.message.trim()}`);
     return problemResponse(503, "database_unavailable", "Signalbox cannot reach its database. Try again shortly.");
   }
-  log.error({ err: loggable(error), method: request.method, path: new URL(request.url).pathname }, "A request failed");
+  log.error({ err: error, method: request.method, path: new URL(request.url).pathname }, "A request failed");
   return problemResponse(500, "internal_error", "Signalbox failed to handle the request. Its log has the cause.");
 }

@@ -1,9 +1,9 @@
 import { DECISION_BANDS_S, type Insights } from "../../contract/insights";
 import type { Escalation, Reason } from "../../core/escalation/escalation";
 import { parseJson } from "../../core/json";
-import { maskText } from "../../core/mask";
 import { clip } from "../../core/text";
 import type { Queryable } from "../database/database";
+import { readRunSecrets } from "../privacy/run-secrets";
 import { dense, FROM, periodOf, within, type Range } from "./range";
 
 const MOST_FREQUENT = 8;
@@ -50,13 +50,14 @@ export async function countEscalations(db: Queryable, range: Range): Promise<Ins
 }
 
 async function exampleOf(db: Queryable, fingerprint: string, reason: Reason): Promise<string> {
-  const [row] = await db.query<{ state: string }>(
-    "SELECT state FROM escalation WHERE fingerprint = $1 AND reason = $2 ORDER BY resolved_at DESC LIMIT 1",
+  const [row] = await db.query<{ run_id: string; state: string }>(
+    "SELECT run_id, state FROM escalation WHERE fingerprint = $1 AND reason = $2 ORDER BY resolved_at DESC LIMIT 1",
     [fingerprint, reason],
   );
   if (!row) return "";
   const { report, question } = parseJson<Escalation>(row.state);
-  return clip(maskText(clip(question ?? report.last_error ?? report.blocking_issue, 2000)), 200);
+  const secrets = await readRunSecrets(db, row.run_id);
+  return clip(secrets.mask(clip(question ?? report.last_error ?? report.blocking_issue, 2000)), 200);
 }
 
 export async function timeDecisions(db: Queryable, { from, to }: Range): Promise<Insights["time_to_decide"]> {

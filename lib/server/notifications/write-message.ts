@@ -6,6 +6,7 @@ import type { Patch } from "../../core/patch/patch";
 import type { Brief } from "../../core/run/state";
 import type { Tx } from "../database/database";
 import type { Delivery } from "../database/generated/client";
+import { readRunSecrets } from "../privacy/run-secrets";
 import { NOTICES } from "./notices";
 
 interface Lead {
@@ -27,16 +28,17 @@ export async function writeMessage(tx: Tx, delivery: Delivery, origin: string): 
   );
   if (!row) return null;
   const { goal, agent } = parseJson<Brief>(row.brief);
+  const secrets = await readRunSecrets(tx, lead.run_id);
   const noLongerOverdue = delivery.trigger === "overdue" && lead.trigger !== "overdue";
   const occasion = {
     trigger: noLongerOverdue ? "opened" : (delivery.trigger as Trigger),
     count: lead.trigger === "expired" ? delivery.count : await countWaiting(tx, delivery),
-    run: { id: lead.run_id, goal, agent: agent.name },
+    run: { id: lead.run_id, goal: secrets.mask(goal), agent: agent.name },
     origin,
   };
   return isPatch
-    ? patchMessage(parseJson<Patch>(row.state), lead.urgency, occasion)
-    : incidentMessage(parseJson<Escalation>(row.state), occasion);
+    ? patchMessage(secrets.mask(parseJson<Patch>(row.state)), lead.urgency, occasion)
+    : incidentMessage(secrets.mask(parseJson<Escalation>(row.state)), occasion);
 }
 
 function expiredLead({ runId, itemId, urgency }: Delivery): Lead {

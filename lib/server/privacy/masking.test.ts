@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { ok, startRun } from "../../../test/support/api-kit";
+import { messageKit, QUICK_MESSAGES } from "../../../test/support/message-kit";
 import { startScriptedModel, type ScriptedModel } from "../../../test/support/scripted-model";
 import { describeOnAnyDatabase } from "../../../test/support/server";
 import { auditQuery } from "../../contract/audit";
@@ -54,7 +55,12 @@ describeOnAnyDatabase(
       for (const path of [
         ...own.map((end) => run.path + end),
         ...["/escalations", `/escalations/${failure.id}`, "/incidents", `/incidents/${failure.fingerprint}`],
-        ...["/audit?content=true", "/audit/export?format=csv", `/audit/blobs/${run.id}/${events[0].data.content_hash}`],
+        ...[
+          "/audit?content=true",
+          "/audit/export?format=csv",
+          "/insights",
+          `/audit/blobs/${run.id}/${events[0].data.content_hash}`,
+        ],
       ]) {
         const { text } = await admin.get(path);
         expect(text, path).toContain("Lisbon");
@@ -67,7 +73,7 @@ describeOnAnyDatabase(
       const history = (query: object) => searchHistory(services.database, auditQuery.parse(query));
       for (const q of ["test-s", "by-sch", "by-pol", "by-out"]) {
         expect((await ok(admin.get(`/escalations?q=${q}`))).data).toEqual([]);
-        expect(await history({ q, limit: 1 })).toEqual({ data: [], next_cursor: null });
+        expect(await ok(admin.get(`/audit?q=${q}&limit=1`))).toEqual({ data: [], next_cursor: null });
       }
       expect((await ok(admin.get("/escalations?q=Lisbon"))).data).not.toEqual([]);
       const first = await history({ q: "lisbon", limit: 2 });
@@ -77,6 +83,15 @@ describeOnAnyDatabase(
       const exported = (await admin.get(`/audit/export?run_id=${run.id}`)).text;
       expect(exported).toContain("test-secret-123");
       expect(await verifyExport(exported.split("\n"), { partial: false })).toMatchObject({ ok: true });
+    });
+
+    test("stay out of a notification", async () => {
+      const kit = messageKit(getServer());
+      const hook = await kit.hook("slack");
+      await gated();
+      await kit.settled();
+      expect(hook.posts[0]!.body).toContain("Lisbon");
+      expect(hook.posts[0]!.body).not.toMatch(SECRETS);
     });
 
     test("survive an edit of another argument, and a mask never reaches a tool", async () => {
@@ -129,7 +144,7 @@ describeOnAnyDatabase(
       expect(cell).toMatch(/😀… \[cut: the JSON Lines export has the whole\]$/u);
     });
   },
-  () => ({ env: { OPENAI_BASE_URL: model.baseUrl, SIGNALBOX_MODEL: "scripted" } }),
+  () => ({ env: { ...QUICK_MESSAGES, OPENAI_BASE_URL: model.baseUrl, SIGNALBOX_MODEL: "scripted" } }),
 );
 
 test("an error goes to the log without its secrets", () => {

@@ -2,7 +2,6 @@ import { SYSTEM } from "../../core/actor";
 import type { Secrets } from "../../core/mask/secrets";
 import { connectModel, type Model } from "../../procedures/model";
 import type { Database } from "../database/database";
-import { loggable } from "../privacy/loggable";
 import type { Services } from "../services";
 import { LockedRun, type Order } from "./locked-run";
 
@@ -29,7 +28,7 @@ export function modelWork(services: Services & { secrets?: Secrets }, signal: Ab
     maxSteps: settings.limits.steps,
     explain(error) {
       signal.throwIfAborted();
-      log.error({ err: loggable(error) }, "A procedure failed");
+      log.error({ err: error }, "A procedure failed");
       return "Signalbox failed while it worked with the model. Its log has the cause.";
     },
     execute: (runId, order) =>
