@@ -46,7 +46,7 @@ test("a rule is drafted, outlives an ended session, is tried on past runs, and t
     const plan = {
       goal: `Refund ${amount}`,
       tools: [{ name: "refund" }],
-      steps: [{ id: "a", tool: "refund", args: { amount } }],
+      steps: [{ id: "a", tool: "refund", args: { amount }, lease_s: 3600 }],
     };
     return (await agent.post(`/runs/${(await agent.post("/runs", plan)).body.id}/next`, {})).body.action;
   };

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import PgBoss from "pg-boss";
 import type { Logger } from "pino";
-import type { Tx } from "../database/database";
+import type { SqlTx } from "../database/database";
 import type { Driver } from "../database/driver";
 import { Worker } from "./worker";
 
@@ -12,7 +12,7 @@ const STOP_GRACE_MS = 2000;
 
 export interface Jobs {
   /** The job exists only if `tx` commits. `data` is stored as `jsonb`, so it holds ids and no free text. */
-  send(tx: Tx, queue: string, data: object, delayS?: number): Promise<void>;
+  send(tx: SqlTx, queue: string, data: object, delayS?: number): Promise<void>;
   /** A job is run at least once: again, with backoff, if its handler throws or its process is killed. */
   work<Data extends object>(
     queue: string,

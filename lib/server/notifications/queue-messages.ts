@@ -4,7 +4,7 @@ import type { RunEvent } from "../../core/run/events";
 import { get } from "../../core/run/lookup";
 import type { Run } from "../../core/run/state";
 import { currentPolicy } from "../access/policy";
-import type { Tx } from "../database/database";
+import type { SqlTx } from "../database/database";
 import type { Services } from "../services";
 import { ANNOUNCE, type AnnounceJob } from "./queues";
 
@@ -12,7 +12,12 @@ import { ANNOUNCE, type AnnounceJob } from "./queues";
  * Notes what the events call for, given the run after them. This only adds rows of the run's own, so no run waits for
  * another. A job then folds the notices of one incident into messages.
  */
-export async function queueMessages(tx: Tx, { jobs, settings }: Services, run: Run, events: RunEvent[]): Promise<void> {
+export async function queueMessages(
+  tx: SqlTx,
+  { jobs, settings }: Services,
+  run: Run,
+  events: RunEvent[],
+): Promise<void> {
   const notices = await withoutOwnPatches(tx, run, noticesOf(run, events));
   if (notices.length === 0) return;
   const column = (key: keyof Notice): unknown[] => notices.map((notice) => notice[key]);
@@ -38,7 +43,7 @@ export async function queueMessages(tx: Tx, { jobs, settings }: Services, run: R
   for (const job of firsts) await jobs.send(tx, ANNOUNCE, job, settings.messages.delayS);
 }
 
-async function withoutOwnPatches(tx: Tx, run: Run, notices: Notice[]): Promise<Notice[]> {
+async function withoutOwnPatches(tx: SqlTx, run: Run, notices: Notice[]): Promise<Notice[]> {
   const isProposal = ({ kind, trigger }: Notice): boolean => kind === "patch" && trigger === "opened";
   if (!notices.some(isProposal)) return notices;
   const { two_person_rule } = await currentPolicy(tx);
