@@ -15,6 +15,7 @@ import { LastRejection } from "../patch/last-rejection";
 import { OverrideBox } from "../patch/override-box";
 import { PatchBody } from "../patch/patch-body";
 import { PatchControls } from "../patch/patch-controls";
+import { StandingApprovalButton } from "../review/standing-approval-button";
 import { Attempts } from "../run/attempts";
 import { Button } from "../ui/button";
 import { Loading } from "../ui/loading";
@@ -88,6 +89,7 @@ function Escalation({ escalation, alike, settled, onDecided }: EscalationProps):
 
   const actions = (
     <EscalationActions decision={decision} keys={!patch}>
+      {!patch && <StandingApprovalButton escalation={escalation} />}
       {run && !patch && <RollBack run={run} stepId={step_id} onPatch={onPatch} />}
     </EscalationActions>
   );

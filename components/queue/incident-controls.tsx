@@ -4,6 +4,7 @@ import { count } from "@/lib/core/text";
 import { post } from "../api/request";
 import { PatchControls } from "../patch/patch-controls";
 import { SentenceBox } from "../patch/sentence-box";
+import { StandingApprovalButton } from "../review/standing-approval-button";
 import { Button } from "../ui/button";
 import { ErrorNotice } from "../ui/notice";
 import { useArmed } from "../ui/use-armed";
@@ -48,7 +49,9 @@ export function IncidentControls({ decision, patches }: { decision: Decision; pa
         <PatchControls patch={trial} />
       ) : (
         <>
-          <EscalationActions decision={decision} keys />
+          <EscalationActions decision={decision} keys>
+            <StandingApprovalButton escalation={lead} />
+          </EscalationActions>
           <SentenceBox
             suggests
             label="Say what should happen to these, and try it on the first"

@@ -4,7 +4,7 @@ import { Fragment, memo, useEffect, useRef, type ReactNode } from "react";
 import { DEFAULT_QUEUE } from "@/lib/core/policy/routing";
 import { count } from "@/lib/core/text";
 import { TEXT } from "../ui/tone";
-import { Ago } from "../ui/time";
+import { Ago, Countdown } from "../ui/time";
 import { Line } from "../values/text";
 import { ItemLink } from "./item-link";
 import { rowKey, type Item, type Items } from "./items";
@@ -86,6 +86,11 @@ const Row = memo(function Row({ item, selected, gone }: { item: Item; selected: 
             {gone ? "No longer here" : item.state}
           </span>
           <span className="truncate">{item.person}</span>
+          {routing && escalation?.snoozed_until && (
+            <span className="shrink-0">
+              Wakes <Countdown at={escalation.snoozed_until} />
+            </span>
+          )}
           {routing && !gone && <DueMark routing={routing} />}
         </span>
       </ItemLink>

@@ -28,9 +28,8 @@ interface TriageProps {
 
 /** A list of open items beside the selected one. */
 export function Triage({ title, list, tabs, filters, bar, empty }: TriageProps): ReactNode {
-  const { selection, row, next, openNext } = useSelection(list);
-  // Rows that are held under the mouse are let go when the filters change.
-  const [inForce] = useFilters();
+  const view = queryOf(useFilters()[0]);
+  const { selection, row, next, openNext } = useSelection(list, view);
   const onPhone = clsx("contents", selection && "max-lg:hidden");
   const nothing = !selection && (list.items ? list.items.length === 0 : list.error !== null);
   return (
@@ -53,12 +52,8 @@ export function Triage({ title, list, tabs, filters, bar, empty }: TriageProps):
             )}
           >
             {list.items ? (
-              <ItemList
-                key={`${queryOf(inForce)} ${list.outdated}`}
-                items={list.items}
-                total={list.total}
-                selected={row}
-              />
+              // The key lets go of rows that are held under the mouse, when the filters change.
+              <ItemList key={`${view} ${list.outdated}`} items={list.items} total={list.total} selected={row} />
             ) : (
               <Loading query={list} />
             )}

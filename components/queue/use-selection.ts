@@ -22,12 +22,18 @@ interface Selected {
   openNext: (alsoDecided?: string[]) => void;
 }
 
-/** Which item is open. Only the person moves the selection: an arrival never does. */
-export function useSelection(list: Items): Selected {
+/** Which item is open, in the list that `view` names. Only the person moves the selection: an arrival never does. */
+export function useSelection(list: Items, view: string): Selected {
   const [url] = useUrlState(...KINDS);
   const items = list.items ?? [];
   // A decided row lingers until the list is fetched again. Its cause counts as new once it strikes again.
   const [decided, setDecided] = useState<ReadonlyMap<string, string>>(new Map());
+  // What has left one view, by being snoozed for instance, belongs in another.
+  const [decidedIn, setDecidedIn] = useState(view);
+  if (decidedIn !== view) {
+    setDecidedIn(view);
+    setDecided(new Map());
+  }
 
   // With nothing in the address, the first item is drawn at once, and the address follows.
   const kind = KINDS.find((each) => url[each]);
@@ -37,7 +43,7 @@ export function useSelection(list: Items): Selected {
       : items.find((item) => isUndecided(item, decided));
   const selection = kind ? { kind, id: url[kind] } : first;
   useEffect(() => {
-    if (first) select(first);
+    if (first && idInAddress() === undefined) select(first);
   }, [first]);
 
   // The pane fetches it; this only looks on.
@@ -57,7 +63,7 @@ export function useSelection(list: Items): Selected {
 
   function openNext(alsoDecided: string[] = []): void {
     if (!selection) return;
-    const stillHere = location.search.includes(selection.id);
+    const stillHere = idInAddress() === selection.id;
     // After one escalation of many comes the rest of its incident.
     if (row && selection.kind === "escalation" && row.id !== selection.id) return stillHere ? select(row) : undefined;
     const wasListed = place.id === selection.id;
@@ -75,8 +81,8 @@ export function useSelection(list: Items): Selected {
   }
 
   function move(by: 1 | -1): void {
-    // The address is read afresh, because keys can come faster than renders.
-    const inAddress = items.findIndex((item) => location.search.includes(item.id));
+    const current = idInAddress();
+    const inAddress = items.findIndex(({ id }) => id === current);
     const at = inAddress === -1 ? index : inAddress;
     const target = at === -1 ? items[Math.min(place.index, items.length - 1)] : items[at + by];
     if (target) select(target);
@@ -88,6 +94,12 @@ export function useSelection(list: Items): Selected {
   });
 
   return { selection, row, next: row && items[index + 1], openNext };
+}
+
+/** The address is read afresh, because keys can come faster than renders. */
+function idInAddress(): string | undefined {
+  const params = new URLSearchParams(location.search);
+  return KINDS.map((kind) => params.get(kind)).find(Boolean) ?? undefined;
 }
 
 function latestOf(item: Item): string {
