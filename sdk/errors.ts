@@ -17,7 +17,7 @@ export class SignalboxError extends Error {
   }
 }
 
-/** A person aborted the run. `run` holds what was done until then. */
+/** A person or a deadline aborted the run. `run` holds what was done until then. */
 export class RunAbortedError extends SignalboxError {
   override readonly name = "RunAbortedError";
   readonly run: RunState;

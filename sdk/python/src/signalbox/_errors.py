@@ -25,7 +25,7 @@ class SignalboxError(Exception):
 
 
 class RunAbortedError(SignalboxError):
-    """A person aborted the run. `run` holds what was done until then."""
+    """A person or a deadline aborted the run. `run` holds what was done until then."""
 
     def __init__(self, run: RunState) -> None:
         super().__init__(f"The run {run['id']} was aborted.", code="run_aborted")
