@@ -61,6 +61,15 @@ describeOnAnyDatabase("reading a run", (getServer) => {
     ]);
   });
 
+  test("a large plan has suggestions only for a step that is stuck", async () => {
+    const steps = Array.from({ length: 501 }, (_, n) => ({ id: `s${n}`, tool: "look", requires_approval: n === 1 }));
+    const run = await startRun(getServer(), { steps });
+    const suggested = async (query: string) =>
+      (await ok(getServer().operator.get(`${run.path}/suggestions${query}`))).sentences;
+    expect(await suggested("?step_id=s0")).toEqual([]);
+    expect(await suggested("?step_id=s1")).toContain("skip s1");
+  });
+
   test("the plan of an open run starts another, with no calls made", async () => {
     const { agent } = getServer();
     const run = await startRun(getServer(), { open: true, tools: [LOOK] });

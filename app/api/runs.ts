@@ -81,7 +81,7 @@ export const runRoutes = [
   route({
     method: "GET",
     path: "/runs/{id}/suggestions",
-    summary: "Suggest sentences that give a valid patch",
+    summary: "Suggest sentences that give a valid patch. In a plan of over 500 steps, only where a step is stuck",
     roles: PEOPLE,
     query: suggestionsQuery,
     response: suggestionsSchema,

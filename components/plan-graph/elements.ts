@@ -59,6 +59,7 @@ export function isMatch(step: GraphStep, matches: ReadonlySet<string> | undefine
 export class Elements {
   private readonly nodes = new Map<string, StepNodeType>();
   private readonly edges = new Map<string, { edge: LinkEdgeType; traits: unknown[] }>();
+  private lastEdges: LinkEdgeType[] = [];
 
   nodesOf({ steps, layout, direction, open, selectedId, matches }: Drawing): StepNodeType[] {
     return steps.map((step) => {
@@ -100,7 +101,7 @@ export class Elements {
       return large || !start || !end ? undefined : rows.lanes(start, end);
     };
 
-    return (large ? legibleLinks(drawing, rows) : links).flatMap((link) => {
+    const edges = (large ? legibleLinks(drawing, rows) : links).flatMap((link) => {
       const [from, to] = [byId.get(link.from), byId.get(link.to)];
       if (!from || !to) return [];
       const key = keyOf(link);
@@ -136,6 +137,10 @@ export class Elements {
       this.edges.set(key, { edge, traits });
       return edge;
     });
+    // React Flow indexes every edge of a new list, even if none of them is new.
+    if (edges.length !== this.lastEdges.length || edges.some((edge, index) => edge !== this.lastEdges[index]))
+      this.lastEdges = edges;
+    return this.lastEdges;
   }
 }
 

@@ -19,6 +19,9 @@ import { loadingAsNeeded, readRun } from "./store/load";
 import { containing } from "./store/tables";
 import { patchedPlan, runSummary, runView, stepDetail } from "./views";
 
+/** Each suggestion is tried on the whole plan, and a page asks again with every change and every step that it selects. */
+const MOST_STEPS_FOR_IDLE_SUGGESTIONS = 500;
+
 export async function getRun({ database, actor }: Caller, runId: string): Promise<RunView> {
   const { run, lastSeenAt } = await readRun(database, actor, runId, { plan: true });
   return runView(run, lastSeenAt);
@@ -38,6 +41,9 @@ export async function getSuggestions(
   runId: string,
   stepId?: string,
 ): Promise<Suggestions> {
+  const { head, steps } = (await readRun(database, actor, runId, { steps: stepId ? [stepId] : [] })).run;
+  const stuck = stepId ? steps.get(stepId)?.escalation_id : head.open_escalations > 0;
+  if (!stuck && head.counts.steps > MOST_STEPS_FOR_IDLE_SUGGESTIONS) return { sentences: [] };
   const { run } = await readRun(database, actor, runId, { plan: true });
   return { sentences: await loadingAsNeeded(database, run, () => suggestSentences(run, stepId)) };
 }
