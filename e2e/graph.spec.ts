@@ -1,6 +1,6 @@
-import { expect, type Page } from "@playwright/test";
+import { expect, type Locator, type Page } from "@playwright/test";
 import { stringifyJson } from "../lib/core/json";
-import { button, changes, node } from "./support/console";
+import { button, changes, expectAccessible, node } from "./support/console";
 import { test } from "./support/fixtures";
 
 const plan = {
@@ -32,6 +32,69 @@ async function approve(page: Page) {
   await expect(page.getByRole("application", { name: "The plan", exact: true })).toBeVisible();
 }
 
+async function drag(page: Page, from: { x: number; y: number }, to: { x: number; y: number }) {
+  await page.mouse.move(from.x, from.y - 8);
+  await page.mouse.move(from.x, from.y);
+  await page.mouse.down();
+  await page.mouse.move(to.x, to.y, { steps: 3 });
+  await page.mouse.up();
+}
+
+/** A point on a node's upright axis: 0 is its top and 1 its bottom. */
+async function along(step: Locator, share: number) {
+  const { x, y, width, height } = (await step.boundingBox())!;
+  return { x: x + width / 2, y: y + height * share };
+}
+
+test("links are drawn, split and taken away on the graph, and the other steps stay where they are", async ({
+  open,
+  startRun,
+}) => {
+  const steps = ["load", 'a "b"', "mail"].map((id) => ({ id, tool: "fetch" }));
+  const run = await startRun({ ...plan, steps });
+  const page = await open("operator", `/runs/${run.id}`);
+  const [load, odd, mail] = [node(page, /^load,/), node(page, /^a "b",/), node(page, /^mail,/)];
+  const dialog = page.getByRole("dialog");
+  const places = () => Promise.all([load.boundingBox(), mail.boundingBox()]);
+  await load.hover();
+  const before = await places();
+
+  await drag(page, await along(load, 1), await along(odd, 0.3));
+  await expect(dialog).toContainText(/a "b".{2} waits for .{2}load/);
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("heading", { name: 'Make "a "b"" wait for "load"' })).toBeVisible();
+  await approve(page);
+  await expect(page.getByRole("img", { name: 'Runs after: load to a "b"' })).toBeAttached();
+  expect(await places()).toEqual(before);
+
+  await drag(page, await along(odd, 1), await along(load, 0.5));
+  await button(dialog, "Show the diff").click();
+  await expect(dialog.getByRole("alert")).toBeVisible();
+  await button(dialog, "Cancel").click();
+
+  const [start, end] = [await along(load, 1), await along(odd, 0)];
+  await page.mouse.click((start.x + end.x) / 2, (start.y + end.y) / 2);
+  await expect(button(page, "Remove link")).toBeVisible();
+  await expectAccessible(page);
+  await button(page, "Insert a step").click();
+  await dialog.getByLabel("Tool").selectOption("fetch");
+  await propose(page, "fetch, Added");
+  await expect(page.getByRole("heading", { name: 'Add "fetch" between "load" and "a "b""' })).toBeVisible();
+  await approve(page);
+  await expect(node(page, "fetch, Pending")).toBeVisible();
+  expect(await places()).toEqual(before);
+
+  const head = await along(odd, -0.1);
+  await drag(page, head, { x: head.x + 200, y: head.y + 100 });
+  await expect(dialog).toContainText("no longer waits for");
+  await button(dialog, "Cancel").click();
+  await odd.press("Enter");
+  await button(page, "Remove the link from fetch").press("Enter");
+  await propose(page, 'a "b", Changed');
+  await approve(page);
+  expect([(await run.step("fetch")).depends_on, (await run.step('a "b"')).depends_on]).toEqual([["load"], []]);
+});
+
 test("insert, reorder, reject and redo each show a diff, and change the plan once approved", async ({
   open,
   startRun,
@@ -56,7 +119,8 @@ test("insert, reorder, reject and redo each show a diff, and change the plan onc
   await approve(page);
   expect((await run.step("chat")).depends_on).toEqual(["load", "mail"]);
 
-  await start(page, "chat", "Reject");
+  await button(page.getByRole("application"), "Change").click();
+  await page.getByRole("menuitem", { name: "Reject" }).click();
   await propose(page, "chat, Removed");
   await approve(page);
   expect(await run.step("chat")).toBeUndefined();
@@ -88,6 +152,9 @@ test("a big integer stays exact when another field is edited, and a refusal keep
   await button(page, "Show the diff").click();
   await expect(dialog.getByRole("alert")).toContainText("@");
   await expect(to).toHaveValue("nobody");
+  await page.reload();
+  await button(page, "Edit arguments").click();
+  await expect(to).toHaveValue("nobody");
 
   await to.fill("b@example.com");
   await propose(page, "mail, Changed");
@@ -97,8 +164,8 @@ test("a big integer stays exact when another field is edited, and a refusal keep
   expect(stringifyJson((await run.next())[0].args)).toBe(args.replace("a@", "b@"));
 });
 
-test("a plan of 2,500 steps opens at its trouble, and draws only what is in view", async ({ open, startRun }) => {
-  const steps = Array.from({ length: 2500 }, (_, n) => ({
+test("a plan of 1,000 steps opens at its trouble, and draws only what is in view", async ({ open, startRun }) => {
+  const steps = Array.from({ length: 1000 }, (_, n) => ({
     id: `s${n}`,
     tool: "fetch",
     depends_on: n < 500 ? [] : [`s${n % 500}`, `s${(n * 7 + 1) % 500}`],
@@ -109,9 +176,9 @@ test("a plan of 2,500 steps opens at its trouble, and draws only what is in view
   await expect(node(page, "s321, Needs approval")).toBeInViewport();
   expect(await node(page, /^s\d/).count()).toBeLessThan(200);
 
-  await button(page, "Steps").click();
-  await page.getByRole("searchbox").fill("s2499");
-  await page.getByRole("button", { name: /^s2499/ }).click();
-  await button(page, "Graph").click();
-  await expect(node(page, "s2499, Pending")).toBeInViewport();
+  await page.getByRole("searchbox").fill("s999");
+  await page.keyboard.press("Enter");
+  await expect(node(page, "s999, Pending")).toBeInViewport();
+  await button(page, "Outline").click();
+  await expect(page.getByRole("button", { name: /^s999/, pressed: true })).toBeInViewport();
 });

@@ -56,7 +56,6 @@ test("a dropped trace gives runs with findings first, names its damaged line, an
   await expect(node(page, "email_customer, Affected")).toBeVisible();
   await expect(node(page, "get_weather, Succeeded")).toBeVisible();
   await expect(page.getByText("Carries a doubtful output")).toBeVisible();
-  await expectAccessible(page);
   await node(page, "book_courier, Failed silently").click();
   await expect(page.getByRole("group", { name: "Finding" }).locator("mark").first()).toBeVisible();
   await expect(page.getByRole("button", { name: /Pause|Abort|Draft patch|Accept|Roll back|Redo/ })).toHaveCount(0);

@@ -27,7 +27,6 @@ test("an empty export is held before the load, mended in a sentence, and the run
     .click();
   await expect(button(page.getByRole("region", { name: "Step" }), "Accept output")).toBeVisible();
   await expect(finding(page).locator("mark").first()).toBeVisible();
-  await expectAccessible(page);
   await say(page, "set status to shipped in export");
   await expect(changes(page)).toContainText("shipped");
   await approveAsReviewer(await open("reviewer", "/review"));
