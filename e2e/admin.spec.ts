@@ -117,8 +117,8 @@ test("queues are saved after a lost connection, and never over a colleague's cha
   await expect.poll(policy).toMatchObject({ version: 4, queues: [], approval_rules: [{ name: "Large refunds" }] });
 });
 
-test("an admin adds and tests channels, and no secret stays in the page or the browser", async () => {
-  await section("Channels");
+test("an admin adds and tests channels, and a draft holds no secret", async () => {
+  await page.goto(`${signalbox.url}/admin/channels`);
   await button(page, "Webhook").click();
   await dialog().getByLabel("Name").fill("Pager");
   await dialog().getByLabel("Address").fill(`${hook.url}/secret-path`);
@@ -220,13 +220,14 @@ test("an operator redelivers a dead letter, and no link of a message decides any
   expect(mailbox.mails[0]!.html).toContain(`href="${url}"`);
   const record = async () => (await colleague.get(`/audit?run_id=${id}`)).body.data;
   const before = await record();
-  for (const link of [url, `${signalbox.url}/?incident=${fingerprint}`]) {
+  const approve = page.getByRole("button", { name: /^Approve (1 )?call$/ });
+  for (const link of [`${signalbox.url}/?incident=${fingerprint}`, url]) {
     for (const method of ["HEAD", "GET", "GET"])
       expect((await page.request.fetch(link, { method })).status()).toBe(200);
     await page.goto(link);
-    await expect(button(page, "Approve")).toBeEnabled();
+    await expect(approve).toBeEnabled();
   }
   expect(await record()).toEqual(before);
-  await button(page, "Approve").click();
+  await approve.click();
   await expect.poll(async () => (await agent.post(`/runs/${id}/next`, {})).body.action).toBe("execute");
 });

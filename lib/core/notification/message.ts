@@ -69,7 +69,8 @@ export function incidentMessage(lead: Escalation, occasion: Occasion): Message {
     title: lead.step_title ?? call?.tool ?? occasion.run.goal,
     facts: {
       [lead.question ? "Question" : "Problem"]: quote.text(lead.question ?? report.blocking_issue),
-      Arguments: reason === "APPROVAL_REQUIRED" && call ? quote.args(call.args) : null,
+      [several ? "Arguments of one" : "Arguments"]:
+        reason === "APPROVAL_REQUIRED" && call ? quote.args(call.args) : null,
       Outcome: expired ? quote.text(lead.resolution?.note ?? "Nobody decided in time.") : null,
       Advice: expired ? null : quote.text(report.recommended_human_action),
     },

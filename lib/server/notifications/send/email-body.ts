@@ -32,7 +32,7 @@ export function emailHtml(message: Message): string {
 <h1 style="margin:6px 0 2px;font-size:20px;line-height:28px">${headline}</h1>
 <p style="margin:0 0 16px;padding-bottom:16px;border-bottom:1px solid #e4e4e9;font-size:16px"><bdi>${title}</bdi></p>
 ${facts.map(({ label, text }) => html`<p style="margin:0;font-size:13px;color:#5d606b">${label}</p>
-<p dir="auto" style="margin:0 0 12px;white-space:pre-wrap">${text}</p>`)}
+<p dir="auto" style="margin:0 0 12px;text-align:left;white-space:pre-wrap">${text}</p>`)}
 ${shortened && html`<p style="margin:16px 0;padding:10px 12px;background:#fdf4e1;color:#8a5200;border-radius:8px">${SHORTENED}</p>`}
 <p style="margin:20px 0 0"><a href="${url}" style="display:inline-block;padding:10px 16px;background:#4b51c9;color:#ffffff;border-radius:8px;font-weight:600;text-decoration:none">Open in Signalbox</a></p>
 </td></tr>
