@@ -55,6 +55,13 @@ const ADMITTED: Record<string, string> = {
   "GET /runs/{id}/steps/{step_id}": SIGNED_IN,
   "GET /runs/{id}/context": SIGNED_IN,
   "GET /runs/{id}/suggestions": PEOPLE,
+  "GET /runs/{id}/changes": SIGNED_IN,
+  "GET /runs/{id}/plan": SIGNED_IN,
+  "GET /runs/{id}/timeline": PEOPLE,
+  "GET /runs/{id}/replay": PEOPLE,
+  "GET /runs/{id}/replay/steps/{step_id}": PEOPLE,
+  "GET /runs/{id}/evidence": AUDITORS,
+  "GET /insights": PEOPLE,
   "GET /backtracks/{id}": SIGNED_IN,
   "POST /runs/{id}/check": DECIDERS,
   "POST /imports": DECIDERS,
@@ -102,6 +109,16 @@ const ADMITTED: Record<string, string> = {
   "POST /patches/{id}/refresh": DECIDERS,
   "POST /patches/{id}/approve": DECIDERS,
   "POST /patches/{id}/reject": DECIDERS,
+
+  "GET /channels": AUDITORS,
+  "POST /channels": "admin",
+  "PUT /channels/{id}": "admin",
+  "POST /channels/{id}/remove": "admin",
+  "POST /channels/{id}/test": "admin",
+  "GET /deliveries": PEOPLE,
+  "POST /deliveries/{id}/redeliver": DECIDERS,
+  "GET /model": AUDITORS,
+  "POST /model/test": "admin",
 };
 
 const CALLERS = ["anonymous", "agent", "operator", "reviewer", "auditor", "admin"] as const;

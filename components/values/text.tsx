@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from "react";
+import { splitHidden } from "@/lib/core/hidden-characters";
 import { clip, count } from "@/lib/core/text";
-import { splitHidden } from "./hidden-characters";
 
 const FIRST_CHARACTERS = 10_000;
 

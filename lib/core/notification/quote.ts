@@ -1,3 +1,4 @@
+import { splitHidden } from "../hidden-characters";
 import { isJsonObject, stringifyJson, type Json, type JsonObject } from "../json";
 import { MASK, maskJson, maskText } from "../mask";
 import { clip } from "../text";
@@ -7,7 +8,6 @@ const LONGEST = 500;
 /** Text is masked before it is cut, so that no half of a secret shows. This much of it is enough for that. */
 const READ = 20_000;
 const SHORTEST_SECRET = 6;
-const HIDDEN = /(?![\n\t]|\p{Join_Control})[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/gu;
 
 /** Makes other people's text fit to leave Signalbox, and remembers whether any of it was left out. */
 export class Quoter {
@@ -39,9 +39,10 @@ export class Quoter {
   }
 
   private clean(text: string): string {
-    return maskText(this.secrets.reduce((rest, secret) => rest.replaceAll(secret, MASK), text))
-      .replaceAll("\r\n", "\n")
-      .replaceAll(HIDDEN, (hidden) => `[U+${hidden.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}]`);
+    const masked = maskText(this.secrets.reduce((rest, secret) => rest.replaceAll(secret, MASK), text));
+    return splitHidden(masked.replaceAll("\r\n", "\n"))
+      .map((piece) => ("text" in piece ? piece.text : `[${piece.code}]`.repeat(piece.times)))
+      .join("");
   }
 }
 
