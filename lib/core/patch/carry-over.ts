@@ -1,15 +1,19 @@
 import { isJsonObject, mapJson, sameJson, stableJson, type Json, type JsonObject } from "../json";
 import type { StepDefinition } from "../plan/step";
 import { Refusal } from "../refusal";
-
-/** A shorter value turns up in texts by chance. */
-const SHORTEST_QUOTE = 3;
+import { clip } from "../text";
+import { isEditOfAnother, SHORTEST_QUOTE } from "./borrowed-values";
 
 type Fields = Map<string, Json>;
 
+/** The troubled call's arguments, in the first run and in this one. */
+export type ArgsPair = [theirs: JsonObject, ours: JsonObject];
+
 /** The arguments of an inserted step. Where they repeat one of the troubled call, under its name, they take ours. */
-export function insertedArgs(args: JsonObject, theirs: JsonObject, ours: JsonObject): JsonObject {
-  return withOwnValues(args, leavesOf(theirs, ours)) as JsonObject;
+export function insertedArgs(args: JsonObject, written: ArgsPair, resolved: ArgsPair): JsonObject {
+  const placeOf = ({ path, theirs }: Leaf): string => stableJson([path, theirs]);
+  const leaves = new Map([...leavesOf(...resolved), ...leavesOf(...written)].map((leaf) => [placeOf(leaf), leaf]));
+  return withOwnValues(args, [...leaves.values()]) as JsonObject;
 }
 
 /** `ours`, changed as `before` was changed into `after`. */
@@ -17,9 +21,10 @@ export function changedStep(before: StepDefinition, after: StepDefinition, ours:
   const kept = new Set(leavesOf(after.args, after.args).map(({ path }) => path));
   const leaves = leavesOf(before.args, ours.args);
   const moved = leaves.filter(({ path }) => !kept.has(path));
-  const fields = ({ args, depends_on, ...rest }: StepDefinition): JsonObject => rest;
+  const fields = ({ args, depends_on, tool, ...rest }: StepDefinition): JsonObject => rest;
   return {
     ...(changed(fields(before), fields(after), fields(ours), (value) => value) as Omit<StepDefinition, "args">),
+    tool: before.tool === after.tool ? ours.tool : after.tool,
     depends_on: changedList(before.depends_on, after.depends_on, ours.depends_on),
     args: changed(before.args, after.args, ours.args, (value) => withMovedValues(value, moved, leaves)),
   };
@@ -36,7 +41,15 @@ function changed(before: JsonObject, after: JsonObject, ours: JsonObject, adopt:
   for (const [key, value] of now) {
     const [old, own] = [was.get(key), result.get(key)];
     if (old !== undefined && sameJson(old, value)) continue;
-    result.set(key, isPlain(old) && isPlain(value) && isPlain(own) ? changed(old, value, own, adopt) : adopt(value));
+    if (isPlain(old) && isPlain(value) && isPlain(own)) {
+      result.set(key, changed(old, value, own, adopt));
+      continue;
+    }
+    const adopted = adopt(value);
+    if (old !== undefined && sameJson(adopted, value) && isEditOfAnother(old, value, own)) {
+      throw misfit(`The patch keeps a part of the first run's "${clip(key, 100)}", and this run has another`);
+    }
+    result.set(key, adopted);
   }
   return Object.fromEntries(result);
 }

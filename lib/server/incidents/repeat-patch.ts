@@ -4,7 +4,7 @@ import { refuseUnavailable } from "../../core/escalation/claim";
 import type { Escalation } from "../../core/escalation/escalation";
 import { parseJson } from "../../core/json";
 import type { Patch } from "../../core/patch/patch";
-import { repeatPatch, type Pattern } from "../../core/patch/repeat-patch";
+import { repeatedSentence, repeatPatch, type Pattern } from "../../core/patch/repeat-patch";
 import { invalid, type Refusal } from "../../core/refusal";
 import { firstOfType } from "../../core/run/events";
 import { get } from "../../core/run/lookup";
@@ -31,13 +31,12 @@ export async function repeatForIncident(
     for (const member of members) refuseUnavailable(member, context.actor);
     let patchId = patch.id;
     if (locked.run.head.override_id !== patch.id) {
-      const stepIds = members.map(({ step_id }) => step_id);
       const override = {
         type: patch.type ?? "REDIRECTION",
-        step_id: stepIds[0] ?? undefined,
-        instruction: patch.instruction ?? undefined,
+        step_id: members[0]?.step_id ?? undefined,
+        instruction: repeatedSentence(patch.instruction, pattern, locked.run, members),
         notes: `Repeats the patch ${patch.id}.`,
-        operations: repeatPatch(pattern, locked.run, stepIds),
+        operations: repeatPatch(pattern, locked.run, members),
       };
       const events = await locked.execute({
         type: "override",
@@ -69,8 +68,12 @@ async function readPattern(
   const patch = get((await readRun(database, actor, runId, { patches: [id] })).run, "patches", id);
   if (patch.origin !== "override" || !patch.assessment)
     throw unusable("Only an override with a proposal can be repeated");
-  const rows = await database.prisma.escalation.findMany({ where: { runId, fingerprint }, select: { state: true } });
-  const troubled = rows.map(({ state }) => parseJson<Escalation>(state).step_id);
+  const rows = await database.prisma.escalation.findMany({
+    where: { runId, fingerprint },
+    select: { state: true },
+    orderBy: { createdAt: "asc" },
+  });
+  const troubled = rows.map(({ state }) => parseJson<Escalation>(state));
   if (troubled.length === 0) throw unusable("The patch's run never had an escalation with this cause");
   const { diff } = patch.assessment;
   const touched = [
@@ -78,8 +81,11 @@ async function readPattern(
     ...patch.patch_operations.map((operation) => operation.target_step_id),
     ...diff.steps.map(({ step_id }) => step_id),
   ];
-  const stepId = touched.find((each) => each && troubled.includes(each)) ?? null;
-  return { patch, pattern: { operations: patch.patch_operations, diff, stepId } };
+  const stepId = touched.find((each) => each && troubled.some(({ step_id }) => step_id === each)) ?? null;
+  // The call as it was before the patch: the changed one may have met the same trouble since.
+  const earlier = troubled.filter((each) => each.created_at <= patch.created_at);
+  const args = (earlier.findLast(({ step_id }) => step_id === stepId) ?? earlier.at(-1))?.call?.args ?? {};
+  return { patch, pattern: { operations: patch.patch_operations, diff, stepId, args } };
 }
 
 function unusable(message: string): Refusal {
