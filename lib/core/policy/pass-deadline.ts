@@ -13,13 +13,17 @@ import type { DeadlineAction, Route } from "./routing";
 
 const EXPIRED = "Nobody decided before the deadline, so this expired. No person rejected it.";
 
-/** Does what an escalation's deadline says, if it is due. One that cannot be rejected is raised instead. */
+/** Does what an escalation's deadline says, if it is due. One that offers no such action is raised instead. */
 export function passEscalationDeadline(decision: Decision, id: string): void {
   const escalation = get(decision.run, "escalations", id);
   const { deadline, resolution } = escalation;
   if (resolution || !deadline || deadline.at > decision.at) return;
-  const action = deadline.action === "reject" && !canReject(decision, escalation) ? "raise" : deadline.action;
-  carryOut(decision, escalation, action);
+  const decides = deadline.action === "reject" || deadline.action === "abort";
+  carryOut(
+    decision,
+    escalation,
+    decides && !resolves(decision, escalation, deadline.action) ? "raise" : deadline.action,
+  );
 }
 
 function carryOut(decision: Decision, escalation: Escalation, action: DeadlineAction): void {
@@ -30,10 +34,14 @@ function carryOut(decision: Decision, escalation: Escalation, action: DeadlineAc
 }
 
 /** Tries it on a copy, since only the validator knows whether the steps can be dropped without a reviewer. */
-function canReject({ run, actor, now, circumstances }: Decision, escalation: Escalation): boolean {
+function resolves(
+  { run, actor, now, circumstances }: Decision,
+  escalation: Escalation,
+  action: DeadlineAction,
+): boolean {
   const trial = new Decision(run, actor, now, circumstances);
   try {
-    carryOut(trial, escalation, "reject");
+    carryOut(trial, escalation, action);
   } catch (error) {
     if (error instanceof Refusal) return false;
     throw error;

@@ -1,6 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { agent, operator, otherReviewer, refusalOf, reviewer, TestRun, TOOLS } from "../../../test/support/run-kit";
 import { SYSTEM } from "../actor";
+import { checkRun } from "../check/check-run";
+import { checkedRun } from "../gate/checked-run";
 import { toolInputSchema } from "../plan/tool";
 import { toolNamed } from "../run/state";
 
@@ -242,6 +244,16 @@ describe("routing and deadlines", () => {
     run.give(SYSTEM, { type: "notice_silence", cutoff: run.now });
     pass(run);
     expect(run.open).toMatchObject([{ reason: "AGENT_SILENT", urgency: "HIGH", expired: false }]);
+  });
+
+  test("an item of a run that has ended is raised, where its deadline would abort the run", () => {
+    const run = saving({ deadlines: { MEDIUM: after("abort") } });
+    run.finish();
+    const checked = checkRun(checkedRun(run.run), run.policy.checks);
+    const report = { ...checked, steps: [{ ...checked.steps[0], status: "failure" }] };
+    run.give(operator, { type: "record_check", report });
+    pass(run);
+    expect([run.status, run.open]).toMatchObject(["succeeded", [{ urgency: "HIGH", overdue: true, deadline: null }]]);
   });
 
   test("a model's report can bring a deadline forward, and never puts it off", () => {
