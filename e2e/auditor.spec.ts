@@ -178,6 +178,7 @@ test("the evidence names who approved what on which digest, and prints in place 
   const pages = (await page.pdf()).toString("latin1").match(/\/Type \/Page\b/g)!;
   await expect(page).toHaveTitle("60 rows");
   expect(pages.length).toBeGreaterThan(4);
+  await clients.operator.post(`${many.path}/abort`, {});
 });
 
 test("insights count what happened, lead to it, and claim nothing of days with nothing", async () => {
@@ -201,6 +202,12 @@ test("a run of 20,000 events opens at its newest page, and fetches more only on 
   const answers: Promise<number>[] = [];
   await page.route("**/api/v1/audit?*", async (route) => {
     asked.push(new URL(route.request().url()));
+    if (asked.at(-1)!.searchParams.has("cursor")) {
+      // A change elsewhere, which the page hears of while the next page loads, must not cancel that.
+      const heard = page.waitForResponse(/api\/v1\/(?!audit)/);
+      await driveRun(clients, { goal: "Something else", open: true });
+      await heard;
+    }
     const response = await route.fetch();
     answers.push(response.json().then(({ data }) => data.length));
     await route.fulfill({ response });

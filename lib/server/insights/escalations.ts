@@ -4,7 +4,7 @@ import { parseJson } from "../../core/json";
 import { maskText } from "../../core/mask";
 import { clip } from "../../core/text";
 import type { Queryable } from "../database/database";
-import { dense, FROM, periodOf, within, type Range } from "./range";
+import { dense, periodOf, within, type Range } from "./range";
 
 const MOST_FREQUENT = 8;
 
@@ -62,9 +62,10 @@ async function exampleOf(db: Queryable, fingerprint: string, reason: Reason): Pr
 export async function timeDecisions(db: Queryable, { from, to }: Range): Promise<Insights["time_to_decide"]> {
   const rows = await db.query<{ index: number | null; value: number; median: number | null; p90: number | null }>(
     `WITH waits AS MATERIALIZED (
-       SELECT round(date_part('epoch', event.at - created_at) * 1000) AS ms FROM audit_event AS event
-       JOIN escalation ON run_id = stream AND id = data->>'escalation_id' AND ${within("resolved_at")}
-       WHERE type = 'escalation.resolved' AND ${within("event.at")} AND actor_type = 'user' AND data->>'action' <> 'run_ended'
+       SELECT round(date_part('epoch', resolved_at - created_at) * 1000) AS ms FROM escalation
+       WHERE ${within("resolved_at")} AND NOT EXISTS (
+         SELECT FROM audit_event WHERE type = 'escalation.resolved' AND actor_type <> 'user' AND ${within("at")}
+           AND stream = run_id AND data->>'escalation_id' = escalation.id)
      )
      SELECT NULL::int AS index, count(*)::int AS value, percentile_cont(0.5) WITHIN GROUP (ORDER BY ms) AS median,
        percentile_disc(0.9) WITHIN GROUP (ORDER BY ms) AS p90 FROM waits
@@ -81,21 +82,21 @@ export async function timeDecisions(db: Queryable, { from, to }: Range): Promise
   };
 }
 
-/** A hold and its resolution are paired by grouping, which no misjudged plan can make quadratic, as it can a join. */
+/** The escalation's row says when it was resolved, which finds that event in the index by type and time. */
 export async function followHeldOutputs(db: Queryable, { from, to }: Range): Promise<Insights["held_outputs"]> {
   const [counts] = await db.query<Insights["held_outputs"]>(
     `SELECT count(*) FILTER (WHERE action = 'accept')::int AS accepted,
        count(*) FILTER (WHERE action = 'retry')::int AS retried,
        count(*) FILTER (WHERE action IN ('provide_output', 'patched', 'approve'))::int AS replaced,
        count(*) FILTER (WHERE action IN ('skip', 'reject', 'abort', 'answer'))::int AS dropped,
-       count(*) FILTER (WHERE action IS NULL OR action IN ('settled', 'run_ended'))::int AS undecided
-     FROM (
-       SELECT max(data->>'action') AS action FROM audit_event
-       WHERE (type = 'escalation.opened' AND ${within("at")} AND data->>'step_status' = 'held')
-         OR (type = 'escalation.resolved' AND at >= ${FROM} AND actor_type = 'user'
-           AND data->>'reason' IN ('PARTIAL_FAILURE', 'RETRY_BUDGET_EXHAUSTED', 'DEAD_END'))
-       GROUP BY data->>'escalation_id' HAVING bool_or(type = 'escalation.opened')
-     ) AS held`,
+       count(*) FILTER (WHERE action IS NULL)::int AS undecided
+     FROM audit_event AS hold LEFT JOIN LATERAL (
+       SELECT event.data->>'action' AS action FROM escalation
+       JOIN audit_event AS event ON event.type = 'escalation.resolved' AND event.at = resolved_at
+       WHERE run_id = hold.stream AND id = hold.data->>'escalation_id'
+         AND event.data->>'escalation_id' = id AND event.actor_type = 'user' LIMIT 1
+     ) AS decision ON true
+     WHERE hold.type = 'escalation.opened' AND hold.data->>'step_status' = 'held' AND ${within("hold.at")}`,
     [from, to],
   );
   return counts as Insights["held_outputs"];
