@@ -15,6 +15,11 @@ test.each([
   ["args['dry-run'] == false", '{"dry-run": false}', true],
   ["to.exists(each, !each.lowerAscii().endsWith('@example.com'))", '{"to": ["A@EXAMPLE.COM", "b@example.org"]}', true],
   ["command.matches('^(a+)+$')", `{"command": "${"a".repeat(5000)}!"}`, false],
+  ["amount == 600 && amount in [5, 'all', 600] && !(amount in [])", '{"amount": 600}', true],
+  ["note != null && cc != 'x' && !(cc in ['x'])", '{"note": "n", "cc": null}', true],
+  ["to == ['a'] && payee == {'id': 1} && type(to) == list && 'id' in payee", '{"to": ["a"], "payee": {"id": 1}}', true],
+  ["type == 'wire'", '{"type": "card"}', false],
+  ["'-rf' in args.args", '{"args": ["-rf"]}', true],
   ["args.__proto__ == 1", '{"__proto__": 1}', true],
 ])("%s", (condition, args, holds) => {
   expect(evaluate(condition, parseJson(args))).toEqual({ holds });
@@ -29,6 +34,11 @@ test.each([
   ["amount > 500", {}],
   ["amount > 500", { amount: "900" }],
   ["amount > 500", { amount: null }],
+  ["amount == 600", { amount: "600" }],
+  ["account in [7, 8]", { account: "7" }],
+  ["args['dry-run'] == false", { "dry-run": "false" }],
+  ["env != 'prod'", { env: ["prod"] }],
+  ["type == 'wire'", {}],
   ["amount", { amount: 1 }],
   ["toString == 1", {}],
   ["shout(amount)", { amount: 1 }],

@@ -3,11 +3,12 @@ import { strings } from "@bufbuild/cel/ext";
 import QuickLRU from "quick-lru";
 import { isExactNumber, isJsonObject, type Json, type JsonObject } from "../json";
 import { clip } from "../text";
+import { strictEquality } from "./strict-equality";
 
 export type Evaluation = { holds: boolean } | { problem: string };
 type Program = (variables: Record<string, CelInput>) => unknown;
 
-const environment = celEnv({ funcs: strings });
+const environment = celEnv({ funcs: [...strings, ...strictEquality] });
 const programs = new QuickLRU<string, Program>({ maxSize: 1000 });
 
 /** Why a text is no CEL expression, or null if it is one. */
