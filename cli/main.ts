@@ -88,5 +88,5 @@ try {
     process.exitCode = WRONG_CALL;
   }
 }
-// Next, and jobs that a shutdown gave up on, would keep the process alive.
+// Jobs that a shutdown gave up on would keep the process alive.
 process.stdout.write("", () => process.stderr.write("", () => process.exit()));

@@ -99,6 +99,15 @@ describe("a dead end in an open run", () => {
     expect((await run.call({ call_id: "c2", tool: "find" })).guidance).toEqual([]);
   });
 
+  it("that nobody decides in time is not told as a refusal", async () => {
+    const run = await stuck();
+    const soon = { after_s: 0.001, action: "reject" };
+    await server().admin.put("/policy", { deadlines: { LOW: soon, MEDIUM: soon } });
+    const { text } = await run.deadEnd("c1", "No source is left");
+    await server().admin.put("/policy", { deadlines: {} });
+    expect(text).toBe("Nobody gave a way on in time.");
+  });
+
   it("calls nobody again after a restart, but does when the agent is stuck a second time", async () => {
     const externalId = randomUUID();
     const first = await stuck(externalId);

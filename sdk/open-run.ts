@@ -110,7 +110,9 @@ export class OpenRun extends Run {
   /** What a person said in closing a dead end, which does not come as guidance. */
   async #closingWords({ status, escalation_id: id }: Backtrack): Promise<string[]> {
     if (status !== "closed" || id === null) return [];
-    const { resolution } = await this.connection.request<Escalation>("GET", `/escalations/${id}`, { stop: this.stop });
+    const path = `/escalations/${id}`;
+    const { resolution, expired } = await this.connection.request<Escalation>("GET", path, { stop: this.stop });
+    if (expired) return ["Nobody gave a way on in time."];
     return [
       ...(resolution?.action === "reject" ? ["A person declined to give a way on."] : []),
       ...(resolution?.note ? [`Their note: ${resolution.note}`] : []),
