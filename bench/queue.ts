@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { chromium, expect, type Page } from "@playwright/test";
+import { chromium, type Page } from "@playwright/test";
 import pg from "pg";
-import { signInByLink } from "../e2e/support/signalbox";
 import { runSignalbox, spawnSignalbox } from "../test/support/cli";
 import { createClient } from "../test/support/client";
 import { createStore, hasPostgres } from "../test/support/stores";
@@ -58,7 +57,11 @@ export async function benchQueue(): Promise<Figure[]> {
     await seedQueue(database, agent, createClient(url, await issue(...addOperator, "--token")));
 
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-    await signInByLink(page, await issue(...addOperator));
+    // A slow machine should give slow figures, not an error.
+    page.setDefaultTimeout(120_000);
+    await page.goto(await issue(...addOperator));
+    for (const name of ["Sign in", "Not now"]) await page.getByRole("button", { name }).click();
+    await page.getByRole("heading", { name: "Queue" }).waitFor();
     await page.addInitScript(PROBE);
     const figures: Figure[] = [];
     for (const causes of [OPEN, 5]) {
@@ -82,7 +85,7 @@ async function browse(page: Page, url: string, causes: number): Promise<Figure[]
     await page.goto(url);
     openings.push(await page.evaluate<number>("usable"));
   }
-  await expect(page.getByText(`${OPEN.toLocaleString("en")} from ${name}`)).toBeVisible();
+  await page.getByText(`${OPEN.toLocaleString("en")} from ${name}`).waitFor();
   const moves: number[] = [];
   for (let move = 0; move < MOVES; move++) {
     await sleep(pauseMs(move));
@@ -104,7 +107,7 @@ async function decideInBulk(page: Page, url: string): Promise<Figure[]> {
     await page.getByRole("dialog").waitFor();
     const started = performance.now();
     await page.keyboard.press("Enter");
-    await page.waitForFunction(`document.body.textContent.includes("Retried: ${BULK}")`, null, { timeout: 120_000 });
+    await page.waitForFunction(`document.body.textContent.includes("Retried: ${BULK}")`);
     samples.push(performance.now() - started);
   }
   return worstOf(`Retrying ${BULK} escalations of ${BULK} runs`, samples, 5000);

@@ -142,6 +142,7 @@ test("one patch is repeated for an incident, and precedents are reused with a ke
   await expect(changes(page)).toContainText('After: "spare"');
   await press(page, "x", "Withdraw patch");
   await page.keyboard.press("Control+Enter");
+  await expect(page.getByRole("textbox", { name: /^Say what/ })).toBeVisible();
   await press(page, "s", "Skip");
   await expect.poll(async () => (await fourth.step("act")).status).toBe("skipped");
 
