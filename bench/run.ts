@@ -1,12 +1,20 @@
 import { cpus } from "node:os";
 import { benchApproval } from "./approval";
 import { benchChecks } from "./checks";
+import { benchGraph } from "./graph";
+import { benchHistory } from "./history";
 import type { Figure } from "./measure";
+import { benchQueue } from "./queue";
 import { benchTraces } from "./traces";
 import { benchValidation } from "./validation";
+import { benchWrapper } from "./wrapper";
 
 const BENCHMARKS: Record<string, () => Figure[] | Promise<Figure[]>> = {
   approval: benchApproval,
+  wrapper: benchWrapper,
+  queue: benchQueue,
+  graph: benchGraph,
+  history: benchHistory,
   validation: benchValidation,
   checks: benchChecks,
   traces: benchTraces,

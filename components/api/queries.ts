@@ -52,10 +52,6 @@ export function useLiveWhen<Answer>(wanted: boolean, path: string): UseQueryResu
   });
 }
 
-export function useRun(id: string): UseQueryResult<RunView> {
-  return useLive(`/runs/${id}`);
-}
-
 export interface List<P extends Page<unknown>> {
   /** Undefined until the first page is here. */
   data: P["data"] | undefined;

@@ -3,6 +3,7 @@ import type { RunView } from "@/lib/contract/runs";
 import type { StepChange } from "@/lib/core/patch/patch";
 import { sourcesOf } from "@/lib/core/plan/references";
 import { graphStepsOf, type GraphStep } from "../plan-graph/graph-step";
+import { changeMarks } from "../plan-graph/link-marks";
 import { CHANGE, LIVE_ATTEMPT } from "../ui/looks";
 
 /** The old and the new plan as one graph. A removed step stays where it was, with its links. */
@@ -29,6 +30,7 @@ export function diffSteps(run: RunView, patch: PatchView): GraphStep[] {
       look,
       caption: look.label,
       weight: weightOf(change),
+      marks: changeMarks(change),
     });
   }
   return [...steps.values()];

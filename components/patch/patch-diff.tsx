@@ -2,7 +2,7 @@ import { useMemo, useState, type ReactNode } from "react";
 import type { PatchView } from "@/lib/contract/patches";
 import type { StepChange } from "@/lib/core/patch/patch";
 import { count } from "@/lib/core/text";
-import { useRun } from "../api/queries";
+import { useLiveRun } from "../run/use-live-run";
 import { PlanGraph } from "../plan-graph/plan-graph";
 import { Loading } from "../ui/loading";
 import { Batched, Section } from "../ui/section";
@@ -19,7 +19,7 @@ function rank(change: StepChange): number {
 }
 
 export function PatchDiff({ patch, diff }: { patch: PatchView; diff: NonNullable<PatchView["diff"]> }): ReactNode {
-  const runQuery = useRun(patch.run_id);
+  const runQuery = useLiveRun(patch.run_id);
   const run = runQuery.data;
   const [selectedId, setSelectedId] = useState<string>();
   const [pickedId, setPickedId] = useState<string>();

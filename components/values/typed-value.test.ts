@@ -53,3 +53,30 @@ test("slots cover the value and the schema, whatever the names", () => {
     ["constructor", undefined],
   ]);
 });
+
+test("optional fields, references and lists are read as Pydantic and zod write them", () => {
+  const [note, seats, speed, tags, loop] = slotsOf(
+    {
+      required: ["seats"],
+      properties: {
+        note: { anyOf: [{ type: "string" }, { type: "null" }] },
+        seats: { type: ["integer", "null"], exclusiveMinimum: 0 },
+        speed: { anyOf: [{ $ref: "#/$defs/Speed" }, { type: "null" }] },
+        tags: { type: "array" },
+        loop: { $ref: "#/properties/loop" },
+      },
+      $defs: { Speed: { type: "string", enum: ["slow", "fast"] } },
+    },
+    {},
+  );
+  expect(readSlot(note!, "Leave it")).toEqual({ value: "Leave it" });
+  expect(["0", "2", "null", ""].map((typed) => readSlot(seats!, typed))).toEqual([
+    { error: "Enter more than 0." },
+    { value: 2 },
+    { value: null },
+    { value: null },
+  ]);
+  expect(speed!.schema.enum).toEqual(["slow", "fast"]);
+  expect(readSlot(tags!, "5")).toEqual({ error: "Enter a JSON list, in brackets." });
+  expect(loop!.schema).toEqual({});
+});

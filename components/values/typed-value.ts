@@ -1,4 +1,12 @@
-import { isExactNumber, isJsonObject, parseJson, sameJson, type Json, type JsonObject } from "@/lib/core/json";
+import {
+  atPointer,
+  isExactNumber,
+  isJsonObject,
+  parseJson,
+  sameJson,
+  type Json,
+  type JsonObject,
+} from "@/lib/core/json";
 
 import { jsonText } from "./json-text";
 
@@ -21,11 +29,21 @@ export function slotsOf(schema: JsonObject | undefined, value: JsonObject): Slot
     const own = properties.get(name);
     return {
       name,
-      schema: isJsonObject(own) ? own : {},
+      schema: isJsonObject(own) ? plain(own, schema ?? {}) : {},
       required: required.includes(name),
       initial: members.get(name),
     };
   });
+}
+
+/** Follows a local `$ref`, and writes "this or null" as `nullable`. Pydantic and zod give most fields in those forms. */
+function plain({ $ref, anyOf, ...own }: JsonObject, root: JsonObject, hops = 5): JsonObject {
+  const options = Array.isArray(anyOf) ? anyOf : Array.isArray(own.type) ? own.type.map((type) => ({ type })) : [];
+  const [only, ...others] = options.filter((option) => !isJsonObject(option) || option.type !== "null");
+  const target = typeof $ref === "string" && $ref.startsWith("#") ? atPointer(root, $ref.slice(1)) : only;
+  if (!isJsonObject(target) || others.length > 0 || hops === 0) return own;
+  const { type, ...rest } = own;
+  return { ...plain(target, root, hops - 1), ...rest, ...(options.length > 1 && { nullable: true }) };
 }
 
 /** Whether the box holds plain text. Every other box holds JSON. */
@@ -49,29 +67,34 @@ export function initialText(slot: Slot): string {
 /** The value in a box. One that was not touched keeps its value exactly. The server checks the rest of the schema. */
 export function readSlot(slot: Slot, typed: string | undefined): Reading {
   if (typed === undefined && slot.initial !== undefined) return { value: slot.initial };
+  const { nullable, type } = slot.schema;
+  if (nullable && (typed ? typed.trim() === "null" && !holdsText(slot) : slot.required)) return { value: null };
   if (!typed) return slot.required ? { error: "This is required." } : { value: undefined };
   // Plain words typed over a reference are the text that the schema asks for.
-  if (holdsText(slot) || (slot.schema.type === "string" && !choicesOf(slot) && !/^\s*["{]/.test(typed)))
-    return { value: typed };
+  if (holdsText(slot) || (type === "string" && !choicesOf(slot) && !/^\s*["{]/.test(typed))) return { value: typed };
 
-  const numeric = slot.schema.type === "integer" || slot.schema.type === "number";
+  const numeric = type === "integer" || type === "number";
   let value: Json;
   try {
     value = parseJson(typed);
   } catch {
     return { error: numeric ? "Enter a number." : 'Enter JSON, such as 40, "text" or {"key": true}.' };
   }
-  if (slot.schema.type === "object" && !isJsonObject(value)) return { error: "Enter a JSON object, in braces." };
+  if (type === "object" && !isJsonObject(value)) return { error: "Enter a JSON object, in braces." };
   const isReference = isJsonObject(value) && "$from" in value;
+  if (type === "array" && !Array.isArray(value) && !isReference) return { error: "Enter a JSON list, in brackets." };
   const error = numeric && !isReference ? numberError(value, slot.schema) : undefined;
   return error ? { error } : { value };
 }
 
-function numberError(value: Json, { type, minimum, maximum }: JsonObject): string | undefined {
+function numberError(value: Json, schema: JsonObject): string | undefined {
+  const { type, minimum, maximum, exclusiveMinimum: above, exclusiveMaximum: below } = schema;
   if (typeof value !== "number" && !isExactNumber(value)) return "Enter a number.";
   const amount = Number(value.toString());
   if (type === "integer" && !Number.isInteger(amount)) return "Enter a whole number.";
   if (typeof minimum === "number" && amount < minimum) return `Enter ${minimum} or more.`;
   if (typeof maximum === "number" && amount > maximum) return `Enter ${maximum} or less.`;
+  if (typeof above === "number" && amount <= above) return `Enter more than ${above}.`;
+  if (typeof below === "number" && amount >= below) return `Enter less than ${below}.`;
   return undefined;
 }

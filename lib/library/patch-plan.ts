@@ -46,7 +46,7 @@ export async function patchPlan(input: PatchInput): Promise<PatchResult> {
   }
   const patch = get(run, "patches", patch_id);
   let draft: PatchDraft;
-  if (operations) draft = { kind: "operations", operations, summary: summarise(operations) };
+  if (operations) draft = { kind: "operations", operations, summary: summarise(operations, before) };
   else draft = call ? await draftPatchWithModel({ ...call, run, patch }) : draftPatchByRules(run, patch);
 
   if (draft.kind === "question") return result({ status: "needs_clarification", question: draft.question });

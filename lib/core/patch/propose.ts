@@ -67,7 +67,7 @@ export function propose(decision: Decision, patchId: string, valid: ValidPatch, 
   decision.conclude({
     type: "patch.proposed",
     data: { ...aboutPatch(patchId, valid), source, ...route, deadline },
-    content: { summary: summary ?? summarise(operations), operations, assessment: valid.assessment },
+    content: { summary: summary ?? summarise(operations, decision.run), operations, assessment: valid.assessment },
   });
 }
 

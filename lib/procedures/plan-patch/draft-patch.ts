@@ -45,7 +45,7 @@ function checkReply(run: Run, patch: Patch, reply: Reply, shown: JsonObject): Ch
   const operations = first.valid ? [...pinned, ...undoFirst(run, first.assessment)] : pinned;
   const verdict = operations.length > pinned.length ? assessPatch(run, operations) : first;
   if (!verdict.valid) return { faults: verdict.faults.map(inReply) };
-  const summary = clip(reply.override_summary?.trim() || summarise(operations), LONGEST_TEXT);
+  const summary = clip(reply.override_summary?.trim() || summarise(operations, run), LONGEST_TEXT);
   return { value: { kind: "operations", summary, operations } };
 }
 
