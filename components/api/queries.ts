@@ -9,7 +9,7 @@ import {
   type UseMutationResult,
   type UseQueryResult,
 } from "@tanstack/react-query";
-import { useMemo } from "react";
+import { useMemo, useState } from "react";
 import type { SignInOptions } from "@/lib/contract/access";
 import type { Page } from "@/lib/contract/common";
 import type { RunView } from "@/lib/contract/runs";
@@ -67,13 +67,15 @@ export interface List<P extends Page<unknown>> {
 
 /** A live list, a page at a time. While `still`, what it has loaded is left as it is. */
 export function useList<P extends Page<unknown>>(path: string, params: Params, still = false): List<P> {
+  // A live refresh would cancel the page that is on its way.
+  const [growing, setGrowing] = useState(false);
   const query = useInfiniteQuery({
     queryKey: ["live", path, params, "pages"],
     queryFn: ({ pageParam }) => get<P>(path, { ...params, cursor: pageParam }),
     initialPageParam: null as string | null,
     getNextPageParam: (page) => page.next_cursor,
     placeholderData: keepPreviousData,
-    enabled: ({ state }) => !still || state.data === undefined,
+    enabled: ({ state }) => !(still || growing) || state.data === undefined,
   });
   const pages = query.data?.pages;
   return {
@@ -83,7 +85,10 @@ export function useList<P extends Page<unknown>>(path: string, params: Params, s
     outdated: query.isPlaceholderData,
     hasMore: query.hasNextPage,
     loadingMore: query.isFetchingNextPage,
-    loadMore: () => void query.fetchNextPage(),
+    loadMore() {
+      setGrowing(true);
+      void query.fetchNextPage().finally(() => setGrowing(false));
+    },
     refetch: () => void query.refetch(),
   };
 }

@@ -58,7 +58,7 @@ export function HistoryPage(): ReactNode {
 function Events(): ReactNode {
   const [filters] = useUrlState(...FILTERS);
   const [hovered, hover] = useHover();
-  // Past its first page the list stops following changes, each of which would cancel "Load more" and reread every page.
+  // Past its first page the list stops following changes, each of which would reread every page.
   const selection = JSON.stringify(filters);
   const [paged, setPaged] = useState<string | null>(null);
   if (paged !== null && paged !== selection) setPaged(null);

@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import type { PatchedPlan, RunView } from "@/lib/contract/runs";
 import { stringifyJson } from "@/lib/core/json";
 import { get, withParams } from "../api/request";
+import { useAudits } from "../audit/use-audits";
 
 const ITEM = "flex h-8 items-center gap-1.5 rounded-md px-2 text-xs text-muted hover:bg-subtle hover:text-ink";
 
@@ -12,7 +13,7 @@ export function RunRecords({ run, onDownload }: { run: RunView; onDownload: () =
   const pages = [
     { label: "History", icon: History, href: withParams("/history", { run_id: run.id }) },
     { label: "Replay", icon: Rewind, href: `/runs/${run.id}/replay` },
-    { label: "Evidence", icon: FileCheck, href: `/runs/${run.id}/evidence` },
+    ...(useAudits() ? [{ label: "Evidence", icon: FileCheck, href: `/runs/${run.id}/evidence` }] : []),
   ];
   return (
     <div role="group" aria-label="Records of the run" className="-mr-2 ml-auto flex items-center">

@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { afterAll, describe, expect, test } from "vitest";
 import { Dice, histories, randomCommand, randomPlan } from "../../../test/support/random-runs";
 import { otherReviewer, reviewer, TestRun } from "../../../test/support/run-kit";
 import { parseJson, stringifyJson } from "../json";
@@ -21,33 +21,43 @@ interface Move {
   subject: TestRun;
 }
 
-const RUNS_FOR_A_RARE_CASE = 1200;
+const RARE_CASE_FACTOR = 4;
+const RUNS = Number(process.env.PROPERTY_RUNS ?? 300);
 
-/** Plays random histories, and fails unless `check` says at least 20 times that it had something to look at. */
-function forEveryMove(check: (move: Move) => unknown, atEnd: (subject: TestRun) => unknown = () => false, runs = 300) {
-  let relevant = 0;
-  const property = fc.property(histories(60), ({ plan, moves }) => {
-    const subject = new TestRun(randomPlan(new Dice(plan)));
-    for (const rolls of moves) {
-      const before = subject.run;
-      const command = randomCommand(new Dice(rolls), before);
-      let events;
-      try {
-        events = subject.give(command.actor, command);
-      } catch (error) {
-        if (error instanceof Refusal) continue;
-        throw error;
-      }
-      if (check({ before, after: subject.run, command, events, subject })) relevant++;
+const copyOf = (subject: TestRun): TestRun =>
+  Object.assign(Object.create(TestRun.prototype), subject, { events: [...subject.events] });
+
+function play({ plan, moves }) {
+  const subject = new TestRun(randomPlan(new Dice(plan)));
+  const made: Move[] = [];
+  for (const rolls of moves) {
+    const before = subject.run;
+    const command = randomCommand(new Dice(rolls), before);
+    try {
+      const events = subject.give(command.actor, command);
+      made.push({ before, after: subject.run, command, events, subject: copyOf(subject) });
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
     }
-    if (atEnd(subject)) relevant++;
-  });
-  // Shrinking a history takes minutes, and the seed repeats it as it is.
-  fc.assert(property, {
-    endOnFailure: true,
-    seed: Number(process.env.PROPERTY_SEED ?? 1),
-    numRuns: Number(process.env.PROPERTY_RUNS ?? runs),
-  });
+  }
+  return { made, subject };
+}
+
+const drawn = fc.sample(histories(60), {
+  seed: Number(process.env.PROPERTY_SEED ?? 1),
+  numRuns: RUNS * RARE_CASE_FACTOR,
+});
+/** Playing a history costs more than checking it, so the tests share them. */
+let played: ReturnType<typeof play>[] = [];
+afterAll(() => void (played = []));
+
+/** Fails unless `check` says at least 20 times that it had something to look at. */
+function forEveryMove(check: (move: Move) => unknown, atEnd: (subject: TestRun) => unknown = () => false, runs = RUNS) {
+  let relevant = 0;
+  for (const [index, history] of drawn.slice(0, runs).entries()) {
+    const { made, subject } = index < RUNS ? (played[index] ??= play(history)) : play(history);
+    relevant += made.filter((move) => check(move)).length + Number(Boolean(atEnd(copyOf(subject))));
+  }
   expect(relevant).toBeGreaterThan(20);
 }
 
@@ -257,7 +267,7 @@ describe("whatever happens to a run", () => {
         }).length;
       },
       undefined,
-      RUNS_FOR_A_RARE_CASE,
+      RUNS * RARE_CASE_FACTOR,
     );
   });
 

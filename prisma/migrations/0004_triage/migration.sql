@@ -28,6 +28,10 @@ WHERE type = 'escalation.resolved' AND stream = run_id AND data->>'escalation_id
 ALTER TABLE policy ADD rules text NOT NULL DEFAULT '{}';
 
 CREATE INDEX ON audit_event (type, at);
+-- Insights counts these few among the many of their types.
+CREATE INDEX audit_event_overrides ON audit_event (at) WHERE type = 'patch.requested' AND data->>'origin' = 'override';
+CREATE INDEX audit_event_held ON audit_event (at) WHERE type = 'escalation.opened' AND data->>'step_status' = 'held';
+CREATE INDEX audit_event_undecided ON audit_event (at) WHERE type = 'escalation.resolved' AND actor_type <> 'user';
 
 CREATE TABLE stop (
   id text PRIMARY KEY,
