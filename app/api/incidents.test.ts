@@ -168,6 +168,18 @@ describeOnDatabases("incidents", (getServer) => {
     await expectReplayToMatch(server, runs[0]!.id);
   });
 
+  test("what was resolved is listed latest first, a page at a time", async () => {
+    const { runs } = await stuck("Looked back on", 3);
+    for (const run of [runs[1]!, runs[0]!]) await run.resolve(run.item, "retry");
+    const page = (cursor) =>
+      ok(getServer().auditor.get(`/escalations?q=looked+back&order=resolved&limit=1&cursor=${cursor}`));
+    const first = await page("");
+    expect([first, await page(first.next_cursor)]).toMatchObject([
+      { data: [{ id: runs[0]!.item.id }] },
+      { data: [{ id: runs[1]!.item.id }], next_cursor: null },
+    ]);
+  });
+
   test("a saved view is its owner's, unless it is shared", async () => {
     const { operator, reviewer, admin } = getServer();
     const names = async (person) => (await ok(person.get("/views"))).data.map(({ name, query }) => `${name} ${query}`);

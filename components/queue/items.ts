@@ -50,6 +50,7 @@ export function useQueueItems(filters: Filters = NO_FILTERS): Items {
   const myId = useMe().actor.id;
   const escalations = useList<IncidentPage | Page<EscalationView>>(filters.status ? "/escalations" : "/incidents", {
     ...paramsOf(filters),
+    order: filters.status === "resolved" ? "resolved" : undefined,
     limit: INCIDENT_PAGE,
   });
   const patches = useOpenPatches(filters.queue);

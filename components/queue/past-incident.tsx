@@ -20,6 +20,7 @@ export function PastIncident({ id }: { id: string }): ReactNode {
   const list = useList<Page<EscalationView>>("/escalations", {
     fingerprint: id,
     status: hidden ? OPEN_ESCALATIONS : "resolved",
+    order: hidden ? undefined : "resolved",
   });
   if (!open.data || !list.data || list.outdated) return <Loading query={open.error ? open : list} />;
   const [first] = list.data;

@@ -26,6 +26,7 @@ export const escalationsQuery = pageQuery.extend({
   claimed_by: name.optional().meta({ description: "A person's id, `me` or `nobody`" }),
   snoozed: z.stringbool().optional(),
   overdue: z.stringbool().optional(),
+  order: z.enum(["urgency", "resolved"]).optional().meta({ description: "`resolved` lists those, the latest first" }),
   q: z.string().optional().meta({ description: "Searches the goal, the step, the arguments and the report" }),
 });
 

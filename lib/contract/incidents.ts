@@ -22,7 +22,7 @@ export const incidentSchema = z.object({
 });
 export type Incident = z.infer<typeof incidentSchema>;
 
-export const incidentsQuery = escalationsQuery.omit({ status: true });
+export const incidentsQuery = escalationsQuery.omit({ status: true, order: true });
 export const incidentPageSchema = pageOf(incidentSchema).extend({
   total: z.object({ incidents: z.int(), escalations: z.int() }),
 });

@@ -7,7 +7,7 @@ import { decodeCursor } from "../http/cursor";
 import { cursorTime } from "../runs/newest-first";
 import { urgencyRank } from "../runs/store/tables";
 
-export type EscalationFilters = Partial<Omit<z.infer<typeof escalationsQuery>, "limit" | "cursor">>;
+export type EscalationFilters = Partial<Omit<z.infer<typeof escalationsQuery>, "limit" | "cursor" | "order">>;
 
 export const UNRESOLVED: EscalationFilters["status"] = ["open", "claimed"];
 
