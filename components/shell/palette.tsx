@@ -12,11 +12,11 @@ import { useLive } from "../api/queries";
 import { withParams } from "../api/request";
 import { Picker, type Option } from "../ui/picker";
 import { preference, setPreference } from "../ui/preferences";
-import { useShortcuts } from "../ui/use-keys";
 import { KeyCaps } from "./key-caps";
 import { pagesFor, seesAdmin } from "./pages";
 import { addressOf, useSavedViews } from "./saved-views";
 import { useStops } from "./stop-banner";
+import { ANYWHERE, useListedShortcuts } from "./use-listed-shortcuts";
 import { useSearch, type Place } from "./use-search";
 
 const THEMES = [
@@ -33,7 +33,7 @@ export function Palette({ onLift, onClose }: { onLift: (stop: Stop) => void; onC
   const search = useSearch(text);
   const views = useSavedViews();
   const stops = useStops();
-  const shortcuts = useShortcuts();
+  const shortcuts = useListedShortcuts();
   const queues = useLive<Page<QueueView>>("/queues").data?.data ?? [];
 
   // A command may move the focus or open a dialog, so it runs once the palette has handed the focus back.
@@ -56,7 +56,7 @@ export function Palette({ onLift, onClose }: { onLift: (stop: Stop) => void; onC
       choose: afterClosing(run),
     })),
     ...(mayDecide(actor) ? stops : []).map((stop) => ({
-      group: "Anywhere",
+      group: ANYWHERE,
       label: `Lift the stop on ${stop.tool ?? "every run"}`,
       icon: Play,
       choose: afterClosing(() => onLift(stop)),

@@ -16,6 +16,7 @@ import { ShortcutSheet } from "./shortcut-sheet";
 import { Sidebar, TopBar, type Tool } from "./sidebar";
 import { StopBanner } from "./stop-banner";
 import { LiftDialog, StopDialog } from "./stop-dialogs";
+import { ANYWHERE } from "./use-listed-shortcuts";
 import { useSession } from "./use-session";
 
 export function Shell({ children }: { children: ReactNode }): ReactNode {
@@ -66,7 +67,7 @@ function Frame({ children }: { children: ReactNode }): ReactNode {
 }
 
 function useToolKeys(open: Tool | null, setTool: (tool: Tool | null) => void): void {
-  const group = "Anywhere";
+  const group = ANYWHERE;
   useKeys({
     "!": mayDecide(useMe().actor) && { label: "Stop every run, or one tool", group, run: () => setTool("stop") },
     "?": { label: "Keyboard shortcuts", group, run: () => setTool("sheet") },

@@ -4,9 +4,9 @@ import { useState, type ReactNode } from "react";
 import { useMe } from "../api/me";
 import { Button } from "../ui/button";
 import { preference, setPreference } from "../ui/preferences";
-import { useShortcuts } from "../ui/use-keys";
 import { commandKey, KeyCaps } from "./key-caps";
 import { pagesFor } from "./pages";
+import { ANYWHERE, useListedShortcuts } from "./use-listed-shortcuts";
 
 interface Row {
   group: string;
@@ -16,22 +16,19 @@ interface Row {
   inTurn?: boolean;
 }
 
-const FIRST = ["Decide", "Move"];
-
 /** The keys that work on this page now, and then those that always do. */
 export function ShortcutSheet({ onClose }: { onClose: () => void }): ReactNode {
   const { actor } = useMe();
   const [opener] = useState(() => document.activeElement as HTMLElement | null);
   const [enabled, setEnabled] = useState(() => preference("shortcuts") === "on");
-  const active = useShortcuts().map(({ group, label, key }): Row => ({ group, label, keys: [key] }));
+  const active = useListedShortcuts().map(({ group, label, key }): Row => ({ group, label, keys: [key] }));
   const rows: Row[] = [
-    ...FIRST.flatMap((name) => active.filter(({ group }) => group === name)),
-    ...active.filter(({ group }) => !FIRST.includes(group) && group !== "Anywhere"),
+    ...active.filter(({ group }) => group !== ANYWHERE),
     ...pagesFor(actor).map(({ label, key }) => ({ group: "Go to", label, keys: ["g", key], inTurn: true })),
-    { group: "Anywhere", label: "Search and commands", keys: [commandKey(), "k"] },
-    ...active.filter(({ group }) => group === "Anywhere"),
-    { group: "Anywhere", label: "Send a dialog", keys: [commandKey(), "Enter"] },
-    { group: "Anywhere", label: "Close a dialog, or leave a box", keys: ["Escape"] },
+    { group: ANYWHERE, label: "Search and commands", keys: [commandKey(), "k"] },
+    ...active.filter(({ group }) => group === ANYWHERE),
+    { group: ANYWHERE, label: "Send a dialog", keys: [commandKey(), "Enter"] },
+    { group: ANYWHERE, label: "Close a dialog, or leave a box", keys: ["Escape"] },
   ];
   return (
     <Dialog.Root open onOpenChange={onClose}>

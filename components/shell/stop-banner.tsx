@@ -37,7 +37,11 @@ export function StopBanner({ onLift }: { onLift: (stop: Stop) => void }): ReactN
                   <Text>{stop.reason}</Text>
                 </p>
                 <p className="min-w-0 text-xs text-muted">
-                  By {stop.placed_by.name} since <Time at={stop.placed_at} /> (<Ago at={stop.placed_at} />)
+                  By {stop.placed_by.name}, <Ago at={stop.placed_at} />
+                  <span className="max-md:hidden">
+                    {" "}
+                    (<Time at={stop.placed_at} />)
+                  </span>
                 </p>
               </div>
               {decides && (

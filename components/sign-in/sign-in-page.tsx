@@ -15,13 +15,14 @@ import { DEMO_HINTS } from "./demo-hints";
 export function SignInPage(): ReactNode {
   const options = useSignInOptions();
   const token = useSyncExternalStore(onHashChange, linkToken, () => null);
+  const ended = useSyncExternalStore(onHashChange, sessionEnded, () => false);
   const people = options.data?.demo_people;
   return (
     <main className="mx-auto flex min-h-dvh max-w-md flex-col items-center gap-6 px-4 pt-[14dvh] pb-8">
       <Logo />
       {!options.isPending && (
         <div className="card w-full space-y-4 rounded-xl p-6 shadow-sm">
-          {new URLSearchParams(location.search).has("ended") && (
+          {ended && (
             <Notice role="status" tone="accent" icon={Clock} title="Your session has ended">
               <p>Sign in to go back to where you were. What you were typing is kept.</p>
             </Notice>
@@ -42,6 +43,10 @@ export function SignInPage(): ReactNode {
 // The token is in the fragment, which a browser never sends, so fetching the link cannot spend it.
 function linkToken(): string | null {
   return new URLSearchParams(location.hash.slice(1)).get("token");
+}
+
+function sessionEnded(): boolean {
+  return new URLSearchParams(location.search).has("ended");
 }
 
 function onHashChange(notify: () => void): () => void {
