@@ -1,3 +1,4 @@
+import { splitHidden } from "../hidden-characters";
 import { stringifyJson, type JsonObject } from "../json";
 import { maskJson, maskText } from "../mask";
 import { secretsIn, valueMasker } from "../mask/known-values";
@@ -7,7 +8,6 @@ import { clip } from "../text";
 const LONGEST = 500;
 /** Text is masked before it is cut, so that no half of a secret shows. This much of it is enough for that. */
 const READ = 20_000;
-const HIDDEN = /(?![\n\t]|\p{Join_Control})[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/gu;
 
 /** Makes other people's text fit to leave Signalbox, and remembers whether any of it was left out. */
 export class Quoter {
@@ -39,8 +39,9 @@ export class Quoter {
   }
 
   private clean(text: string): string {
-    return maskText(this.maskKnown(text))
-      .replaceAll("\r\n", "\n")
-      .replaceAll(HIDDEN, (hidden) => `[U+${hidden.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}]`);
+    const masked = maskText(this.maskKnown(text));
+    return splitHidden(masked.replaceAll("\r\n", "\n"))
+      .map((piece) => ("text" in piece ? piece.text : `[${piece.code}]`.repeat(piece.times)))
+      .join("");
   }
 }

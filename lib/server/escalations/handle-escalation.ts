@@ -37,6 +37,7 @@ export async function checkedAssignment(
   if (user_id === null && queue === null) fault("missing_field", "Name a person, a queue or both");
   if (user_id !== null && !assignee) fault("unknown_user", "No person has this id");
   if (assignee && !mayDecide(assignee)) fault("cannot_decide", `${assignee.name} is an auditor, and decides nothing`);
+  if (user?.deactivatedAt) fault("deactivated", `${user.email} is deactivated`);
   if (faults.length > 0) throw invalid("invalid_assignment", faults);
   return { assignee, queue, note };
 }

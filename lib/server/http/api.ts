@@ -5,6 +5,7 @@ import { name } from "../../core/fields";
 import type { Json } from "../../core/json";
 import { faultsFromZod, invalid, Refusal, type Fault } from "../../core/refusal";
 import { authenticate } from "../access/authenticate";
+import { recordRefusal } from "../access/refusals";
 import { requireSameOrigin } from "../access/same-origin";
 import { isBadValue, isConnectionLost } from "../database/failures";
 import { maskAnswer } from "../privacy/mask-answer";
@@ -23,26 +24,28 @@ export type Api = (request: Request, signal: AbortSignal) => Promise<Response>;
 export function createApi(table: RouteTable, services: Services, ownerToken: string): Api {
   const app = new Hono<{ Bindings: { signal: AbortSignal } }>();
 
-  async function admit({ roles }: Route, request: Request): Promise<Actor | null> {
-    if (roles === "public") {
-      requireSameOrigin(request, services.settings);
-      return null;
-    }
-    const actor = await authenticate(request, services, ownerToken);
-    if (roles.includes(actor.role as Role)) return actor;
-    const message = `The role ${actor.role} may not do this. It takes one of: ${roles.join(", ")}.`;
-    throw new Refusal("forbidden", "forbidden", message);
+  async function identify({ roles }: Route, request: Request): Promise<Actor | null> {
+    if (roles !== "public") return authenticate(request, services, ownerToken);
+    requireSameOrigin(request, services.settings);
+    return null;
   }
 
   for (const [base, routes] of Object.entries(table)) {
     for (const route of routes) {
       app.on(route.method, base + route.path.replaceAll(/\{(\w+)\}/g, ":$1"), async ({ req, env }) => {
-        const actor = await admit(route, req.raw);
-        const result = await callRoute(route, req.raw, req.param(), actor, { ...services, signal: env.signal });
-        if (result instanceof Response) return result;
-        const { status, body } = toAnswer(route, result);
-        const isMasked = actor !== null && actor.type !== "agent" && !route.secret;
-        return jsonResponse(status, isMasked ? await maskAnswer(services.database, body, req.param()) : body);
+        let actor: Actor | null = null;
+        try {
+          actor = await identify(route, req.raw);
+          if (actor) requireRole(route, actor);
+          const result = await callRoute(route, req.raw, req.param(), actor, { ...services, signal: env.signal });
+          if (result instanceof Response) return result;
+          const { status, body } = toAnswer(route, result);
+          const isMasked = actor !== null && actor.type !== "agent" && !route.secret;
+          return jsonResponse(status, isMasked ? await maskAnswer(services.database, body, req.param()) : body);
+        } catch (error) {
+          if (error instanceof Refusal) await recordRefusal(services, actor, route, error);
+          throw error;
+        }
       });
     }
   }
@@ -51,6 +54,11 @@ export function createApi(table: RouteTable, services: Services, ownerToken: str
   );
   app.onError((error, { req, env }) => failureResponse(error, req.raw, { ...services, signal: env.signal }));
   return async (request, signal) => app.fetch(request, { signal });
+}
+
+function requireRole({ roles }: Route, { role }: Actor): void {
+  if (roles === "public" || roles.includes(role as Role)) return;
+  throw new Refusal("forbidden", "forbidden", `The role ${role} may not do this. It takes one of: ${roles.join(", ")}.`);
 }
 
 async function callRoute(

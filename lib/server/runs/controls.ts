@@ -20,7 +20,7 @@ export interface ControlsRow {
 
 /** For a row of `standing_approval`. It ends with its giver's right to give one. */
 export const IN_FORCE = `(ends_at IS NULL OR ends_at > now())
-  AND EXISTS (SELECT FROM person WHERE person.id = granted_by AND role IN ('reviewer', 'admin'))`;
+  AND EXISTS (SELECT FROM person WHERE person.id = granted_by AND role IN ('reviewer', 'admin') AND deactivated_at IS NULL)`;
 
 /** For the run `$1`. They are read with its lock, so that a change holds at once on every replica, for no extra trip. */
 export const CONTROLS = `
