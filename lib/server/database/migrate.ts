@@ -22,6 +22,8 @@ export async function migrate(driver: Driver): Promise<void> {
       await execute(readFileSync(join(MIGRATIONS, name, "migration.sql"), "utf8"));
       await execute("INSERT INTO migration (name) VALUES ($1)", [name]);
     }
+    // pg-boss would make it, but of replicas that do so at once, one can fail with an error that it does not expect.
+    await execute("CREATE SCHEMA IF NOT EXISTS pgboss");
   });
 }
 
