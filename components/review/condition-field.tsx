@@ -37,7 +37,7 @@ export function ConditionField({ condition, args, onChange }: ConditionFieldProp
             placeholder={condition === null ? "Mend the limits above" : "None: any arguments"}
             value={condition ?? ""}
             onChange={(event) => onChange(event.target.value)}
-            className={`${control.className} field-sizing-content max-h-40 resize-none bg-canvas font-mono text-xs/5`}
+            className={`${control.className} field-sizing-content max-h-40 resize-none bg-canvas font-mono md:text-xs/5`}
           />
         )}
       </Field>

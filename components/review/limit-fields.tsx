@@ -63,7 +63,7 @@ function LimitRow({ args, limit, onChange }: LimitRowProps): ReactNode {
           inputMode={isNumber(value) ? "decimal" : undefined}
           value={limit.text}
           onChange={(event) => onChange({ ...limit, text: event.target.value })}
-          className="field w-full font-mono text-xs"
+          className="field w-full font-mono md:text-xs"
         />
       )}
       <p id={errorId} role="alert" className="-col-start-2 text-xs text-bad empty:hidden">

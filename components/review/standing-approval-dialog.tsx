@@ -46,7 +46,6 @@ export function StandingApprovalDialog({ escalation, call, onClose }: StandingAp
   const form: Form = draft
     ? parseJson(draft)
     : { limits: limitsOf(args), closed: true, written: null, anyAgent: false, lasts: "run", until: "", note: "" };
-  const change = (changes: Partial<Form>): void => setDraft(stringifyJson({ ...form, ...changes }));
   const condition = form.written ?? conditionOf(form.limits, args, form.closed);
 
   const grant = useAction(
@@ -66,6 +65,10 @@ export function StandingApprovalDialog({ escalation, call, onClose }: StandingAp
       onClose();
     },
   );
+  function change(changes: Partial<Form>): void {
+    if (grant.isError) grant.reset();
+    setDraft(stringifyJson({ ...form, ...changes }));
+  }
 
   return (
     <FormDialog
