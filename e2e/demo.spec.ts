@@ -12,12 +12,23 @@ async function become(page: Page, role: string) {
   await expect(choice).toHaveAttribute("aria-pressed", "true");
 }
 
-test("one person goes through the demo in every role, and each page passes axe in light and dark", async ({ page }) => {
+test("one person goes through the demo in every role, and clears an incident that then has a precedent", async ({
+  page,
+}) => {
   test.slow();
   await page.goto(server.url);
   await expect(page.getByRole("heading", { name: "Try Signalbox" })).toBeVisible();
   await expectAccessible(page);
   await page.getByRole("button", { name: "Continue as operator" }).click();
+
+  await expect(page.getByRole("region", { name: "Items" })).toContainText("30 from 11 causes", { timeout: 60_000 });
+  await expect(rows(page).first()).toContainText("order 1042");
+  const printer = rows(page).filter({ hasText: "printer is offline" });
+  await printer.click();
+  await button(page, "Retry 10").click();
+  await button(page.getByRole("dialog"), "Retry 10").click();
+  await printer.filter({ hasText: "2 escalations" }).click();
+  await expect(page.getByRole("article")).toContainText(/Retried.*operator@example\.com/);
 
   await rows(page).filter({ hasText: "is discontinued" }).click();
   await button(page, "Answer").click();
@@ -73,11 +84,6 @@ test("one person goes through the demo in every role, and each page passes axe i
 
   await become(page, "admin");
   await goTo(page, "Admin");
-  await page.getByRole("textbox", { name: "Agent's name" }).fill("new-agent");
-  await button(page, "Create key").click();
-  await expect(page.getByText("export SIGNALBOX_KEY=")).toBeVisible();
-  await button(page, "Turn off").click();
-  await button(page.getByRole("dialog"), "Turn off").click();
-  await expect(page.getByText("It is off.")).toBeVisible();
-  await expectAccessible(page);
+  await page.getByRole("navigation", { name: "Admin sections" }).getByRole("link", { name: "Approvals" }).click();
+  await expect(page.getByRole("main")).toContainText("Insurance over 250 EUR");
 });

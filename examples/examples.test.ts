@@ -1,8 +1,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, describe, expect, it } from "vitest";
+import type { EscalationView } from "../lib/contract/escalations";
 import { bundle, serverForFile, startProcess, tempFolder } from "../sdk/testing/agent";
 import { escalationOf, eventually, modify, openEscalations, override, resolve } from "../sdk/testing/people";
+import { ok } from "../test/support/api-kit";
 
 const server = serverForFile();
 
@@ -12,7 +14,7 @@ afterEach(async () => {
 
 const buildExamples = () =>
   bundle(
-    ["refund-agent", "inventory-agent", "research-agent", "pipeline-agent", "demo"].map((name) =>
+    ["refund-agent", "inventory-agent", "research-agent", "pipeline-agent", "shipping-agent", "demo"].map((name) =>
       join(import.meta.dirname, `${name}.ts`),
     ),
   );
@@ -133,19 +135,45 @@ describe("the demo", () => {
     SIGNALBOX_LOOP_KEY: server().otherAgent.token,
     SIGNALBOX_RESEARCH_KEY: server().agent.token,
     SIGNALBOX_PIPELINE_KEY: server().otherAgent.token,
+    SIGNALBOX_SHIPPING_KEY: server().otherAgent.token,
   });
+  const isShipping = ({ report }: EscalationView) => report.original_goal.startsWith("Ship");
   const fullQueue = () =>
     eventually(async () => {
       const queue = await openEscalations(server());
-      expect(queue).toHaveLength(7);
-      return queue;
+      expect(queue).toHaveLength(27);
+      return queue.filter((item) => !isShipping(item));
+    }, 90_000);
+
+  /** Waits until so many parcels are stuck on this error, as one incident. */
+  const incident = (error: string, size: number) =>
+    eventually(async () => {
+      const { data } = (await server().operator.get(`/incidents?q=${error}`)).body;
+      expect(data).toMatchObject([{ count: size }]);
+      return data[0];
     });
+
+  async function clearShipping(error: string, size: number, action: string) {
+    for (const wave of [size, 2]) {
+      const { id, lead } = await incident(error, wave);
+      const { data: precedents } = await ok(server().operator.get(`/escalations/${lead.id}/precedents`));
+      expect(precedents).toMatchObject(wave === size ? [] : [{ times: size, outcomes: { succeeded: size } }]);
+      if (action === "retry" || action === "skip") {
+        const { done } = await ok(server().operator.post(`/incidents/${id}/resolve`, { action }));
+        expect(done).toEqual(Array(wave).fill(expect.objectContaining({ awaiting_review: null })));
+        continue;
+      }
+      const members = (await openEscalations(server())).filter(({ fingerprint }) => fingerprint === id);
+      for (const { run_id } of members) await override(server(), run_id, { step_id: "book", instruction: action });
+    }
+  }
 
   it("fills a varied queue, and every run in it can be finished", async () => {
     const folder = tempFolder();
     const demo = startProcess(server(), [join(await buildExamples(), "demo.mjs")], folder, keys());
     const queue = await fullQueue();
     const item = (reason: string) => queue.find((found) => found.reason === reason) ?? expect.fail(`No ${reason}`);
+    expect(queue[0]?.report.original_goal).toContain("order 1042");
     const say = (reason: string, instruction: string) =>
       override(server(), item(reason).run_id, { step_id: item(reason).step_id, instruction });
 
@@ -157,9 +185,14 @@ describe("the demo", () => {
     await resolve(server(), item("OUTCOME_UNKNOWN"), "retry");
     await resolve(server(), item("AGENT_QUESTION"), "answer", { answer: true });
     await resolve(server(), await escalationOf(server(), item("AGENT_QUESTION").run_id), "approve");
+    await clearShipping("offline", 10, "retry");
+    await clearShipping("over the limit", 6, "use book_freight instead");
+    await clearShipping("landline", 4, "skip");
 
     expect(await demo.exited, demo.output()).toBe(0);
-    expect(demo.output().match(/: finished/g), demo.output()).toHaveLength(8);
+    expect(demo.output().match(/: finished/g), demo.output()).toHaveLength(9);
+    const booked = records(folder, "bookings.jsonl").filter(({ reference }) => /^(parcel|freight)/.test(reference));
+    expect([booked.length, new Set(booked.map(({ order_id }) => order_id)).size]).toEqual([31, 31]);
     const paid = records(folder, "payments.jsonl").map(({ receipt }) => receipt.order_id);
     expect(paid.toSorted()).toEqual([1042, 1043, 1044, 1045, 1046]);
   });

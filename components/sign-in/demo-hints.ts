@@ -1,9 +1,8 @@
 import type { PersonRole } from "@/lib/core/actor";
 
 export const DEMO_HINTS: Record<PersonRole, string> = {
-  operator:
-    "Start here. In the queue, open order 1042 and type “use wire_transfer instead”. An empty export and a dead end wait there too.",
-  reviewer: "Open Review, and approve or reject what moves money.",
-  auditor: "Open History, follow one decision’s whole story, and export it.",
-  admin: "Open Admin to add people, agent keys and failure modes.",
+  operator: "Start here. On order 1042, type “use wire_transfer instead”. Then clear ten parcels with one Retry.",
+  reviewer: "Open Review. Approve what moves money, or give the insurance a standing approval.",
+  auditor: "Open History, follow one decision’s whole story, and replay its run.",
+  admin: "Open Admin to see the policy, the queues, people and agent keys.",
 };
