@@ -148,9 +148,9 @@ test("the demo has its own store, its people and its agents, answers only on loc
   const session = { cookie: signedIn.headers.getSetCookie()[0]!.split(";")[0]! };
   await vi.waitFor(
     async () => {
-      const { data } = (await browser.get("/audit?type=run.created", undefined, session)).body;
+      const { data } = (await browser.get("/audit?type=run.created&limit=200", undefined, session)).body;
       expect(new Set(data.map(({ actor }: any) => actor.name))).toEqual(
-        new Set(["refund-agent", "inventory-agent", "research-agent", "pipeline-agent"]),
+        new Set(["refund-agent", "inventory-agent", "research-agent", "pipeline-agent", "shipping-agent"]),
       );
     },
     { timeout: 90_000, interval: 500 },

@@ -16,7 +16,7 @@ try {
 
   await page.goto(server.url);
   await page.getByRole("button", { name: "Continue as operator" }).click();
-  await rows(page).nth(6).waitFor();
+  await page.getByText("30 from 11 causes").waitFor({ timeout: 60_000 });
   await rows(page).filter({ hasText: "order 1042" }).click();
   await node(page, "Pay the customer back, Failed").waitFor();
   await button(page, "Retry").click({ trial: true });

@@ -47,7 +47,7 @@ function runVitest(env) {
   add(toolSucceeds("vitest", "vitest", args, { env, stdout: 1 }), report, vitestCounts);
 }
 
-/** These keep one core busy, so they run beside pytest. The function that is returned waits, and prints them. */
+/** These keep one core busy, so they run beside the others. The function that is returned waits, and prints them. */
 function startPackageTests() {
   const [report, log] = ["package.json", "package.log"].map((name) => join(reports, name));
   const output = openSync(log, "w");
@@ -88,8 +88,8 @@ const python = await providePython();
 const finishPackageTests = startPackageTests();
 if (python) runPytest(python, env);
 else notes.push("Skipped the tests of the Python client: install Python 3.10 or later to run them too.");
-await finishPackageTests();
 runVitest(env);
+await finishPackageTests();
 must(env.SIGNALBOX_CHROMIUM, "Set SIGNALBOX_CHROMIUM to run the browser tests: installing Chromium");
 runPlaywright(env);
 process.exitCode = totals.failed > 0 ? 1 : 0;

@@ -16,7 +16,7 @@ import type { RunView } from "@/lib/contract/runs";
 import { get, request, type Params } from "./request";
 
 /** Precedents do follow from runs, but too slowly to be read again at every step of one. */
-const APART_FROM_RUNS = /^\/(me|people|views)$|\/precedents$/;
+const APART_FROM_RUNS = /^\/(me|people|views|stops)$|\/precedents$/;
 const FRESH_MS = 30_000;
 
 /** The live queries that a change to these runs can affect; with null, all of them. */

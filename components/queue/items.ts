@@ -3,7 +3,6 @@ import type { Page } from "@/lib/contract/common";
 import type { EscalationView } from "@/lib/contract/escalations";
 import type { Incident, IncidentPage } from "@/lib/contract/incidents";
 import type { PatchSummary } from "@/lib/contract/patches";
-import { mayReview } from "@/lib/core/actor";
 import type { Routing } from "@/lib/core/policy/routing";
 import { count } from "@/lib/core/text";
 import { useMe } from "../api/me";
@@ -66,7 +65,7 @@ export function useQueueItems(filters: Filters = NO_FILTERS): Items {
   };
 }
 
-/** High-risk patches, backtracks and gated steps, with those that this person may approve first. */
+/** High-risk patches, backtracks and gated steps. */
 export function useReviewItems(): Items {
   const me = useMe();
   const gates = useList<Page<EscalationView>>("/escalations", {
@@ -76,24 +75,13 @@ export function useReviewItems(): Items {
     limit: PAGE,
   });
   const patches = useOpenPatches();
-  const placed = (item: Item, mayApprove: boolean): Item => ({
-    ...item,
-    mayApprove,
-    group: mayApprove
-      ? "For you to review"
-      : mayReview(me.actor)
-        ? "Waiting for another reviewer"
-        : "Waiting for a reviewer",
-  });
-  const items =
-    gates.data &&
-    patches.data &&
-    [
+  const items = gates.data &&
+    patches.data && [
       ...patches.data
         .filter((patch) => patch.requires_human_review && (patch.status === "proposed" || patch.status === "stale"))
-        .map((patch) => placed(fromPatch(patch), whyNotApprove(patch, me) === null)),
-      ...gates.data.map((gate) => placed(fromEscalation(gate), mayReview(me.actor))),
-    ].sort((a, b) => Number(b.mayApprove) - Number(a.mayApprove));
+        .map((patch) => ({ ...fromPatch(patch), mayApprove: whyNotApprove(patch, me) === null })),
+      ...gates.data.map(fromEscalation),
+    ];
   return together(items, [gates, patches]);
 }
 
