@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { expectReplayToMatch, ok, startRun } from "../../test/support/api-kit";
 import { startScriptedModel, type ScriptedModel } from "../../test/support/scripted-model";
-import { describeOnDatabases } from "../../test/support/server";
+import { describeOnAnyDatabase } from "../../test/support/server";
 
 const planWith = (more = {}) => ({
   steps: [
@@ -11,7 +11,7 @@ const planWith = (more = {}) => ({
 });
 const NORTH = [{ region: "north", sales: 12 }];
 
-describeOnDatabases("the gate with no model", (getServer) => {
+describeOnAnyDatabase("the gate with no model", (getServer) => {
   test("holds an empty export until a person provides the rows", async () => {
     const server = getServer();
     const run = await startRun(server, planWith());
@@ -69,7 +69,7 @@ const judged = (status, quote?: string) => ({
   },
 });
 
-describeOnDatabases(
+describeOnAnyDatabase(
   "the gate with a model",
   (getServer) => {
     async function exported(...replies) {

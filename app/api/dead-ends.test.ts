@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { expectReplayToMatch, ok, startRun } from "../../test/support/api-kit";
 import { startScriptedModel, type ScriptedModel } from "../../test/support/scripted-model";
-import { describeOnDatabases } from "../../test/support/server";
+import { describeOnAnyDatabase } from "../../test/support/server";
 
 const PLAN = {
   steps: [
@@ -12,7 +12,7 @@ const PLAN = {
 };
 const gone = (message = "410 Gone") => ({ message, retryable: false });
 
-describeOnDatabases("a dead end with no model", (getServer) => {
+describeOnAnyDatabase("a dead end with no model", (getServer) => {
   test("that the agent reports is backed out of at once, with the lesson as guidance", async () => {
     const server = getServer();
     const run = await startRun(server, PLAN);
@@ -66,7 +66,7 @@ const toWeb = (confidence) => ({
   },
 });
 
-describeOnDatabases(
+describeOnAnyDatabase(
   "a dead end with a model",
   (getServer) => {
     async function stuck(...replies) {

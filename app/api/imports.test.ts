@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { expectReplayToMatch, ok } from "../../test/support/api-kit";
-import { describeOnDatabases } from "../../test/support/server";
+import { describeOnAnyDatabase } from "../../test/support/server";
 
 const turn = (id, name, args, content) => [
   { role: "assistant", tool_calls: [{ id, type: "function", function: { name, arguments: JSON.stringify(args) } }] },
@@ -14,7 +14,7 @@ const FAULTY = traceOf(
   turn("2", "file", { ref: "TCK-48213" }, '{"filed": true}'),
 );
 
-describeOnDatabases(
+describeOnAnyDatabase(
   "an import",
   (getServer) => {
     test("gives finished runs with their findings, names a damaged line, and calls nobody", async () => {

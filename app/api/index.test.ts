@@ -1,6 +1,6 @@
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { expect, test } from "vitest";
-import { describeOnDatabases } from "../../test/support/server";
+import { describeOnAnyDatabase } from "../../test/support/server";
 import { routeTable } from ".";
 
 const ANYONE = "anonymous agent operator reviewer auditor admin";
@@ -126,7 +126,7 @@ const endpoints = Object.entries(routeTable).flatMap(([base, routes]) =>
   routes.map(({ method, path }) => ({ method, path: base + path })),
 );
 
-describeOnDatabases("the route table", (getServer) => {
+describeOnAnyDatabase("the route table", (getServer) => {
   test("admits to each route exactly those who are listed, and fails on none", async () => {
     const server = getServer();
     const admitted: Record<string, string> = {};

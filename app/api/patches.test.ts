@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, beforeEach, expect, test, vi } from "vitest";
 import { expectReplayToMatch, ok, startRun } from "../../test/support/api-kit";
 import { startScriptedModel, type ScriptedModel } from "../../test/support/scripted-model";
-import { describeOnDatabases, type TestServer } from "../../test/support/server";
+import { describeOnAnyDatabase, type TestServer } from "../../test/support/server";
 
 const PLAN = {
   tools: [
@@ -33,7 +33,7 @@ async function stuckRefund(server: TestServer) {
   return run;
 }
 
-describeOnDatabases("an override with no model", (getServer) => {
+describeOnAnyDatabase("an override with no model", (getServer) => {
   test("redirects a stuck run in a sentence, by two people, with its finished work kept", async () => {
     const server = getServer();
     const run = await stuckRefund(server);
@@ -111,7 +111,7 @@ beforeEach(() => void model.requests.splice(0));
 const patchOf = (...patch_operations) => ({ json: { override_summary: "A summary.", patch_operations } });
 const useTool = (tool) => patchOf({ operation: "MODIFY", target_step_id: "refund", new_step_definition: { tool } });
 
-describeOnDatabases(
+describeOnAnyDatabase(
   "an override with a model",
   (getServer) => {
     test.each([

@@ -12,7 +12,6 @@ import {
 import { useMemo, useState } from "react";
 import type { SignInOptions } from "@/lib/contract/access";
 import type { Page } from "@/lib/contract/common";
-import type { RunView } from "@/lib/contract/runs";
 import { get, request, type Params } from "./request";
 
 /** Precedents do follow from runs, but too slowly to be read again at every step of one. */

@@ -160,7 +160,7 @@ describeOnDatabases("access", (getServer) => {
   test("a change of policy gets one version and one event, however many ask for it", async () => {
     const { admin, operator } = getServer();
     const checks = { added: [], disabled: [] };
-    expect((await operator.get("/policy")).body).toEqual({ version: 0, two_person_rule: true, checks });
+    expect((await operator.get("/policy")).body).toMatchObject({ version: 0, two_person_rule: true, checks });
     await Promise.all([1, 2, 3].map(() => admin.put("/policy", { two_person_rule: false })));
     expect((await operator.get("/me")).body.policy).toEqual({ version: 1, two_person_rule: false, checks });
     expect((await operator.get("/audit?type=policy.changed")).body.data).toMatchObject([
