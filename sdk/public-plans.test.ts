@@ -6,7 +6,10 @@ import { clientOf, gate, serverForFile } from "./testing/agent";
 import { escalationOf, modify, override } from "./testing/people";
 
 const folder = join(import.meta.dirname, "../../shared/data/plans");
-const files = existsSync(folder) ? readdirSync(folder) : [];
+const planIn = (file: string) => JSON.parse(readFileSync(join(folder, file), "utf8")) as Plan;
+// The two largest take longer than all the others together.
+const mostSteps = process.env.LARGE_PLANS ? Infinity : 1000;
+const files = (existsSync(folder) ? readdirSync(folder) : []).filter((file) => planIn(file).steps.length <= mostSteps);
 const LARGE_PLAN_TIMEOUT_MS = 600_000;
 
 type Property = { type?: string; enum?: string[] };
@@ -35,7 +38,7 @@ if (files.length === 0) {
   it.each(files)(
     "%s runs to its end, with a failed step patched on the way",
     async (file) => {
-      const plan = JSON.parse(readFileSync(join(folder, file), "utf8")) as Plan;
+      const plan = planIn(file);
       const target = plan.steps[Math.floor(plan.steps.length / 2)]!;
       const original = plan.tools.find(({ name }) => name === target.tool)!;
       const tools = [...plan.tools, { ...original, name: "standby" }];
