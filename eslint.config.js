@@ -45,9 +45,14 @@ export default defineConfig(
   {
     files: ["**/*.{ts,tsx}"],
     ignores: TESTS,
-    languageOptions: { parserOptions: { projectService: true } },
+    rules: { "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }] },
+  },
+  {
+    // Rules that need types cost as much as `tsc`, so they watch only where a lost promise can lose a write.
+    files: ["lib/server/**/*.ts"],
+    ignores: TESTS,
+    languageOptions: { parserOptions: { project: "lib/server/tsconfig.lint.json" } },
     rules: {
-      "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
       "@typescript-eslint/await-thenable": "error",
       "@typescript-eslint/no-floating-promises": "error",
     },

@@ -16,13 +16,12 @@ import { projectWith, run, scratchFolder, type Project } from "./project";
 vi.setConfig({ testTimeout: 900_000 });
 const PATIENTLY = { timeout: 90_000, interval: 500 };
 
-test("installed from npm pack, the demo does the main job", async () => {
-  const folder = scratchFolder();
+// One project takes both in turn, so that the dependencies are installed once.
+test("installed from npm pack, and then from a git address, the demo does the main job", async () => {
+  const [folder, project] = [scratchFolder(), scratchFolder()];
   const tarball = await run(packageRoot, "npm", ["pack", "--loglevel=error", `--pack-destination=${folder}`]);
-  await expectFullPackage(await projectWith(join(folder, tarball)));
-});
+  await expectFullPackage(await projectWith(join(folder, tarball), project));
 
-test("installed from a git address, the demo does the main job", async () => {
   // A repository of the working tree, so that changes are tested before they are committed.
   const repository = scratchFolder();
   const git = (...args: string[]) => run(packageRoot, "git", [`--git-dir=${repository}`, ...args]);
@@ -30,7 +29,7 @@ test("installed from a git address, the demo does the main job", async () => {
   await git("--work-tree=.", "add", "--all");
   const author = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
   await git("--work-tree=.", ...author, "commit", "--no-verify", "--no-gpg-sign", "--message=Everything");
-  await expectFullPackage(await projectWith(`git+${pathToFileURL(repository)}`));
+  await expectFullPackage(await projectWith(`git+${pathToFileURL(repository)}`, project));
 });
 
 test("the client installs alone, with its types, and drives a run and an MCP server", async () => {

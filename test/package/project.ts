@@ -20,9 +20,9 @@ export async function run(cwd: string, program: string, args: string[], env = {}
   return stdout.trim().split("\n").at(-1)!;
 }
 
-/** A new project outside the checkout, with Signalbox installed from a tarball or a git address. */
-export async function projectWith(source: string) {
-  const folder = scratchFolder();
+/** A project outside the checkout, with Signalbox installed from a tarball or a git address, in place of any before. */
+export async function projectWith(source: string, folder = scratchFolder()) {
+  rmSync(join(folder, "node_modules", "signalbox"), { recursive: true, force: true });
   writeFileSync(join(folder, "package.json"), '{ "type": "module" }');
   await run(folder, "npm", ["install", "--prefer-offline", "--no-audit", "--allow-git=root", source]);
   const installed = join(folder, "node_modules", "signalbox");
