@@ -7,6 +7,8 @@ export default defineConfig({
   // Each worker runs a server and a browser.
   workers: 2,
   forbidOnly: true,
+  // All of them together would take CI past its 20 minutes on two cores.
+  grepInvert: process.env.EVERY_TEST ? undefined : /@extra/,
   reporter: "list",
   use: {
     viewport: { width: 1440, height: 900 },

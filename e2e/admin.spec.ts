@@ -81,7 +81,7 @@ test("a rule is drafted, outlives an ended session, is tried on past runs, and t
   expect([await refund(40), await refund(900)]).toEqual(["execute", "wait"]);
 });
 
-test("queues are saved after a lost connection, and never over a colleague's change unseen", async () => {
+test("queues are saved after a lost connection, and never over a colleague's change unseen @extra", async () => {
   await section("Queues");
   await button(page, "Add queue").click();
   await page.keyboard.type("payments");
@@ -117,7 +117,7 @@ test("queues are saved after a lost connection, and never over a colleague's cha
   await expect.poll(policy).toMatchObject({ version: 4, queues: [], approval_rules: [{ name: "Large refunds" }] });
 });
 
-test("an admin adds and tests channels, and a draft holds no secret", async () => {
+test("an admin adds and tests channels, and a draft holds no secret @extra", async () => {
   await page.goto(`${signalbox.url}/admin/channels`);
   await button(page, "Webhook").click();
   await dialog().getByLabel("Name").fill("Pager");

@@ -51,7 +51,10 @@ test("a research agent backs out of one dead end alone, of the next with approva
   await expectAccessible(page);
 });
 
-test("a backtrack to a payment is one item for a reviewer, who confirms that payment", async ({ open, startRun }) => {
+test("a backtrack to a payment is one item for a reviewer, who confirms that payment @extra", async ({
+  open,
+  startRun,
+}) => {
   const run = await startRun({ ...twoWays("financial"), max_backtracks: 0 });
   await run.report((await run.next())[0], { ok: false, error: { message: "410 Gone", retryable: false } });
   const operator = await open("operator", "/");
@@ -68,7 +71,7 @@ test("a backtrack to a payment is one item for a reviewer, who confirms that pay
   expect(await run.next()).toMatchObject([{ step_id: "settle" }]);
 });
 
-test("an operator takes another branch at a decision point", async ({ open, startRun }) => {
+test("an operator takes another branch at a decision point @extra", async ({ open, startRun }) => {
   const run = await startRun(twoWays("write"));
   const page = await open("operator", `/runs/${run.id}?step=way`);
   await expect(page.getByRole("list", { name: "Branches" })).toContainText(/firstLive.*secondNot tried/);
@@ -80,7 +83,11 @@ test("an operator takes another branch at a decision point", async ({ open, star
   expect(await run.next()).toMatchObject([{ step_id: "settle" }]);
 });
 
-test("at the dead end of an open run, the operator's words reach the agent", async ({ open, startRun, signalbox }) => {
+test("at the dead end of an open run, the operator's words reach the agent @extra", async ({
+  open,
+  startRun,
+  signalbox,
+}) => {
   const { agent } = signalbox;
   const { id } = await startRun({ goal: "Find the owner", open: true, tools: [{ name: "look", effect: "read" }] });
   await agent.post(`/runs/${id}/calls`, { call_id: "one", tool: "look" });

@@ -95,7 +95,7 @@ test("links are drawn, split and taken away on the graph, and the other steps st
   expect([(await run.step("fetch")).depends_on, (await run.step('a "b"')).depends_on]).toEqual([["load"], []]);
 });
 
-test("insert, reorder, reject and redo each show a diff, and change the plan once approved", async ({
+test("insert, reorder, reject and redo each show a diff, and change the plan once approved @extra", async ({
   open,
   startRun,
 }) => {

@@ -68,7 +68,7 @@ test("a dropped trace gives runs with findings first, names its damaged line, an
   await expect(auditor.getByText("Drop a trace")).toHaveCount(0);
 });
 
-alone("with no runs yet, a file is chosen by keyboard, and a refusal says why", async ({ page }) => {
+alone("with no runs yet, a file is chosen by keyboard, and a refusal says why @extra", async ({ page }) => {
   const signalbox = await serve("embedded", { SIGNALBOX_MAX_IMPORT_BYTES: "5000" });
   async function choose(name: string, text: string) {
     const chooser = page.waitForEvent("filechooser");

@@ -79,7 +79,7 @@ test("200 escalations with 5 causes are cleared in 5 decisions, by keyboard alon
   expect([...outcomes].sort()).toEqual(["s0 retry", "s1 skip", "s2 provide_output", "s3 reject", "s4 approve"]);
 });
 
-test("a bulk decision covers only what was seen and ticked, and lists what it did not fit", async ({
+test("a bulk decision covers only what was seen and ticked, and lists what it did not fit @extra", async ({
   open,
   startRun,
   signalbox,

@@ -19,7 +19,7 @@ const JUDGEMENT = {
   ],
 };
 
-test("the model's work shows: an output being judged, its evidence, and replies that were of no use", async ({
+test("the model's work shows: an output being judged, its evidence, and replies that were of no use @extra", async ({
   page,
 }) => {
   const model = await startScriptedModel();

@@ -76,7 +76,10 @@ test("typing triggers no key, and keeps its focus and text through an arrival", 
   await expect(page.getByRole("dialog")).toHaveCount(0);
 });
 
-test("a sentence that is not understood gets a question, which is answered in place", async ({ open, startRun }) => {
+test("a sentence that is not understood gets a question, which is answered in place @extra", async ({
+  open,
+  startRun,
+}) => {
   const run = await startRun(gated("Order paper", "write", { boxes: 100 }));
   const page = await open("operator", "/");
   await expect(page.getByText("No model is set")).toBeVisible();
@@ -88,7 +91,7 @@ test("a sentence that is not understood gets a question, which is answered in pl
   await expect.poll(async () => (await run.step("act")).args).toEqual({ boxes: 40 });
 });
 
-test("an operator sees the note with which a reviewer rejects their patch", async ({ open, startRun }) => {
+test("an operator sees the note with which a reviewer rejects their patch @extra", async ({ open, startRun }) => {
   await startRun(gated("Pay the invoice", "financial", { amount: 100 }));
   const operator = await open("operator", "/");
   await say(operator, "set amount to 900");

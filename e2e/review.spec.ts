@@ -79,7 +79,7 @@ test("the review queue follows the approvers that policy names", async ({ open, 
   }
 });
 
-test("on a phone, a rejection's note outlasts a lost connection and an ended session, and reaches the author", async ({
+test("on a phone, a rejection's note outlasts a lost connection and an ended session, and reaches the author @extra", async ({
   open,
   startRun,
   signalbox,

@@ -66,7 +66,7 @@ test("finished steps fold when asked, never hide trouble, and hold still under t
   await expect(node(page, "s11, Failed")).toBeInViewport();
 });
 
-test("on a phone, the outline tells order, data flow, branches and spread, beside the conversation", async ({
+test("on a phone, the outline tells order, data flow, branches and spread, beside the conversation @extra", async ({
   open,
   startRun,
   signalbox: { agent },

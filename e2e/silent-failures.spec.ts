@@ -40,7 +40,7 @@ test("an empty export is held before the load, mended in a sentence, and the run
   await expect(page.getByRole("list", { name: "Findings" })).toContainText("Checked 4 steps and found no fault");
 });
 
-test("a held output is rolled back behind the step that undoes it, and the next is accepted", async ({
+test("a held output is rolled back behind the step that undoes it, and the next is accepted @extra", async ({
   open,
   startRun,
 }) => {
@@ -73,7 +73,7 @@ test("a held output is rolled back behind the step that undoes it, and the next 
   await expect(node(page, "export, Succeeded")).toBeVisible();
 });
 
-test("an admin's own failure mode finds fault with an ended run, until it is turned off", async ({
+test("an admin's own failure mode finds fault with an ended run, until it is turned off @extra", async ({
   open,
   startRun,
 }) => {
@@ -83,7 +83,7 @@ test("an admin's own failure mode finds fault with an ended run, until it is tur
     steps: [{ id: "pay", tool: "pay" }],
   });
   await run.report((await run.next())[0], { ok: true, output: { id: 7, ledger: "suspense" } });
-  const page = await open("admin", "/admin");
+  const page = await open("admin", "/admin/failure-modes");
   const dialog = page.getByRole("dialog");
   const own = page.getByRole("list", { name: "Your own failure modes" });
   async function check(result: string) {
@@ -111,7 +111,7 @@ test("an admin's own failure mode finds fault with an ended run, until it is tur
   await expect(finding(page).locator("mark")).toHaveText("suspense");
   await expect(page.getByRole("group", { name: "Decide" }).getByRole("button")).toHaveText([/Accept output/]);
 
-  await goTo(page, "Admin");
+  await page.goto(new URL("/admin/failure-modes", page.url()).href);
   await button(page, "Turn off unbooked").click();
   await dialog.getByLabel("Tool").fill("pay");
   await button(dialog, "Turn off for this tool").click();
@@ -119,7 +119,7 @@ test("an admin's own failure mode finds fault with an ended run, until it is tur
   await expectAccessible(page);
   await check("found no fault");
 
-  await goTo(page, "Admin");
+  await page.goto(new URL("/admin/failure-modes", page.url()).href);
   await own.getByRole("button", { name: "Off for pay" }).click();
   await expect(own).not.toContainText("Off for pay");
   await button(page, "Remove unbooked").click();

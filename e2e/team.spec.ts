@@ -28,7 +28,7 @@ test("of two people who race for one item, one decides it, and the other is told
   await expect(pane(pages[lost]!)).toContainText(`Rejected · ${resolution.by.name}`);
 });
 
-test("items are claimed, commented on, assigned, snoozed, filtered and kept in a view, by keyboard", async ({
+test("items are claimed, commented on, assigned, snoozed, filtered and kept in a view, by keyboard @extra", async ({
   open,
   startRun,
   signalbox: { colleague },
@@ -75,6 +75,7 @@ test("items are claimed, commented on, assigned, snoozed, filtered and kept in a
     await keyboard.press("Escape");
 
     await pick("v", "mine", "Mine");
+    await expect(page).toHaveURL(/(?=.*claimed_by=me)(?=.*(escalation|incident)=)/);
     await expect(pane(page)).toContainText("Credit the customer");
     await pick("t", "colleague", /^colleague@example.com/);
     await expect(page.getByText("Nothing matches these filters")).toBeVisible();
@@ -82,7 +83,7 @@ test("items are claimed, commented on, assigned, snoozed, filtered and kept in a
     await pick("f", "clear", "Clear all");
     await expect(rows(page)).toHaveCount(2);
     await pick("f", "tool pack", "pack");
-    await expect(page).toHaveURL(/tool=pack/);
+    await expect(page).toHaveURL(/(?=.*tool=pack)(?=.*(escalation|incident)=)/);
     await expect(pane(page)).toContainText("Ship order 1");
     await pick("h", "45m", /^45 minutes/);
     await expect(page.getByText("Nothing matches these filters")).toBeVisible();

@@ -20,7 +20,7 @@ for (const [database, withModel] of [
   ["embedded", true],
   ["postgres", false],
 ] as const) {
-  test(`a stuck refund is redirected, reviewed, finished and audited: ${database}, ${withModel ? "scripted model" : "no model"}`, async ({
+  test(`a stuck refund is redirected, reviewed, finished and audited: ${database}, ${withModel ? "scripted model" : "no model @extra"}`, async ({
     browser,
   }, info) => {
     test.skip(database === "postgres" && !hasPostgres, "TEST_DATABASE_URL is not set");

@@ -8,7 +8,7 @@ import { escalationOf, modify, override } from "./testing/people";
 const folder = join(import.meta.dirname, "../../shared/data/plans");
 const planIn = (file: string) => JSON.parse(readFileSync(join(folder, file), "utf8")) as Plan;
 // The two largest take longer than all the others together.
-const mostSteps = process.env.LARGE_PLANS ? Infinity : 1000;
+const mostSteps = process.env.EVERY_TEST ? Infinity : 1000;
 const files = (existsSync(folder) ? readdirSync(folder) : []).filter((file) => planIn(file).steps.length <= mostSteps);
 const LARGE_PLAN_TIMEOUT_MS = 600_000;
 

@@ -1,3 +1,4 @@
+import { useSearchParams } from "next/navigation";
 import { useEffect, useState } from "react";
 import type { EscalationView } from "@/lib/contract/escalations";
 import { sameJson } from "@/lib/core/json";
@@ -42,9 +43,11 @@ export function useSelection(list: Items, view: string): Selected {
       ? undefined
       : items.find((item) => isUndecided(item, decided));
   const selection = kind ? { kind, id: url[kind] } : first;
+  const drawnFor = useSearchParams().toString();
   useEffect(() => {
-    if (first && idInAddress() === undefined) select(first);
-  }, [first]);
+    // The address changes before the page does, and the first item of the old filters must not be put into it.
+    if (first && new URLSearchParams(location.search).toString() === drawnFor) select(first);
+  }, [first, drawnFor]);
 
   // The pane fetches it; this only looks on.
   const alone = useLiveWhen<EscalationView>(false, `/escalations/${encodeURIComponent(url.escalation)}`).data;
