@@ -12,7 +12,7 @@ async function become(page: Page, role: string) {
   await expect(choice).toHaveAttribute("aria-pressed", "true");
 }
 
-test("one person goes through the demo in every role, and clears an incident that then has a precedent", async ({
+test("one person goes through the demo in every role, and clears an incident that then has a precedent @extra", async ({
   page,
 }) => {
   test.slow();
