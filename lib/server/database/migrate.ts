@@ -21,6 +21,8 @@ export async function migrate(driver: Driver): Promise<string[]> {
     }
     const pending = known.filter((each) => !applied.includes(each)).sort();
     await apply(execute, pending).catch(needsOwner(`Migrations are pending (${pending.join(", ")})`));
+    // pg-boss would make it, but of replicas that do so at once, one can fail with an error that it does not expect.
+    if (pending.length > 0) await execute("CREATE SCHEMA IF NOT EXISTS pgboss");
     await requireGrants(execute);
     return pending;
   });
