@@ -5,8 +5,8 @@ import { isJsonObject, stringifyJson, type JsonObject } from "../../core/json";
 import type { Run } from "../../core/run/state";
 import { clip } from "../../core/text";
 import { askModel, type ModelCall } from "../model";
+import { hiddenValueFinder } from "../model/hidden-values";
 import { readJson, type Checked } from "../model/read-reply";
-import { hiddenValueFinder } from "../plan-patch/hidden-values";
 import { viewForRoute } from "./view";
 
 const LONGEST_TEXT = 1000;

@@ -4,7 +4,7 @@ import type { Json, JsonObject } from "../../core/json";
 import { allSteps, get } from "../../core/run/lookup";
 import { isOffBranch, type Run, type Step } from "../../core/run/state";
 import { excerpt, firstOf, sizeOf, withoutBlanks } from "../model/excerpt";
-import { viewSteps, viewTools } from "../plan-patch/view";
+import { viewSteps, viewTools } from "../model/run-view";
 
 const MOST_TARGETS = 8;
 const MOST_BRANCHES = 6;

@@ -5,11 +5,12 @@ import { faultsFromZod, type Fault } from "../../core/refusal";
 import { toolNamed, type Run } from "../../core/run/state";
 import { carryArgs } from "../../core/sentence/carry-args";
 import { isCutMark, withoutBlanks } from "../model/excerpt";
+import { hiddenValueFinder } from "../model/hidden-values";
 import { readJson, type Checked } from "../model/read-reply";
-import { hiddenValueFinder } from "./hidden-values";
+import { SHOWN_LINKS } from "../model/run-view";
 import { mergeArgs, realChanges, withoutArg } from "./merge-args";
 import type { ReplyOperation, StepChanges } from "./reply";
-import { SHOWN_CONSTRAINTS, SHOWN_LINKS, shownConstraint } from "./view";
+import { SHOWN_CONSTRAINTS, shownConstraint } from "./view";
 
 interface Building {
   run: Run;

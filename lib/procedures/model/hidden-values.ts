@@ -1,6 +1,6 @@
 import { isJsonObject, mapJson, stableJson, type Json, type JsonObject } from "../../core/json";
 import { MASK } from "../../core/mask";
-import { CUT, isCutMark } from "../model/excerpt";
+import { CUT, isCutMark } from "./excerpt";
 
 /**
  * Tells whether a value holds something that the model saw only in part: a mark of masking or cutting, or a cut text
