@@ -6,10 +6,9 @@ import { startScriptedModel, type ScriptedModel } from "../test/support/scripted
 import { button, expectAccessible } from "./support/console";
 import { gated } from "./support/fixtures";
 import { serve, signInByLink, type Served } from "./support/signalbox";
+import { tidy } from "./support/tidy";
 
-// One admin sets Signalbox up, and each test goes on from the one before.
-test.describe.configure({ mode: "serial" });
-
+// These tests share a server that may reach the receivers below. Each starts from the default policy, as an admin.
 let signalbox: Served, agent: Client, colleague: Client, page: Page;
 let hook: HttpReceiver, mailbox: MailReceiver, model: ScriptedModel;
 const scriptErrors: Error[] = [];
@@ -28,11 +27,20 @@ test.beforeAll(async ({ browser }) => {
   await signInByLink(page, await signalbox.linkFor("admin", "ada"));
 });
 
+test.beforeEach(() => become("admin"));
+
+test.afterEach(async () => {
+  await page.goto("about:blank");
+  await page.setViewportSize({ width: 1440, height: 900 });
+  await tidy(colleague);
+  for (const received of [hook.posts, hook.answers, mailbox.mails]) received.length = 0;
+  expect(scriptErrors.splice(0)).toEqual([]);
+});
+
 test.afterAll(async () => {
   await page.context().close();
   await signalbox.stop();
   await Promise.all([hook, mailbox, model].map((each) => each.close()));
-  expect(scriptErrors).toEqual([]);
 });
 
 const section = (name: string) =>
@@ -40,6 +48,12 @@ const section = (name: string) =>
 const dialog = () => page.getByRole("dialog");
 const policy = async () => (await colleague.get("/policy")).body;
 const become = (role: string) => colleague.post("/users", { email: "ada@example.com", role });
+const LARGE_REFUNDS = { approval_rules: [{ name: "Large refunds", tools: ["refund"], condition: "amount > 500" }] };
+
+async function addChannel(name: string, destination: object) {
+  const { status, text } = await colleague.post("/channels", { name, destination });
+  expect(status, text).toBe(201);
+}
 
 test("a rule is drafted, outlives an ended session, is tried on past runs, and then holds a call", async () => {
   const refund = async (amount: number) => {
@@ -75,14 +89,15 @@ test("a rule is drafted, outlives an ended session, is tried on past runs, and t
   await button(page, "Try and save…").click();
   await expect(dialog().getByRole("list", { name: "Examples" })).toHaveText(/^Newly heldrefund Refund 900$/);
   await expectAccessible(page);
-  expect((await policy()).version).toBe(0);
+  expect((await policy()).approval_rules).toEqual([]);
   await button(dialog(), "Save policy").click();
   await expect(page.getByRole("group", { name: "Draft" })).toBeHidden();
   expect([await refund(40), await refund(900)]).toEqual(["execute", "wait"]);
 });
 
 test("queues are saved after a lost connection, and never over a colleague's change unseen @extra", async () => {
-  await section("Queues");
+  const { version } = (await colleague.put("/policy", LARGE_REFUNDS)).body;
+  await page.goto(`${signalbox.url}/admin/queues`);
   await button(page, "Add queue").click();
   await page.keyboard.type("payments");
   await button(page, "Add route").click();
@@ -110,11 +125,15 @@ test("queues are saved after a lost connection, and never over a colleague's cha
 
   await section("Versions");
   const newest = page.getByRole("list", { name: "Versions" }).getByRole("listitem").first();
-  await expect(newest).toContainText(/Version 3ada@example.com.*AddedQueue payments.*RemovedQueue support/);
+  await expect(newest).toContainText(
+    new RegExp(`Version ${version + 2}ada@example.com.*AddedQueue payments.*RemovedQueue support`),
+  );
   await expectAccessible(page);
-  await button(page, "Restore version 1").click();
+  await button(page, `Restore version ${version}`).click();
   await button(dialog(), "Restore").click();
-  await expect.poll(policy).toMatchObject({ version: 4, queues: [], approval_rules: [{ name: "Large refunds" }] });
+  await expect
+    .poll(policy)
+    .toMatchObject({ version: version + 3, queues: [], approval_rules: [{ name: "Large refunds" }] });
 });
 
 test("an admin adds and tests channels, and a draft holds no secret @extra", async () => {
@@ -155,7 +174,7 @@ test("an admin adds and tests channels, and a draft holds no secret @extra", asy
 });
 
 test("a person is added and given another role, and a revoked key stops working", async () => {
-  await section("People");
+  await page.goto(`${signalbox.url}/admin/people`);
   await page.getByLabel("Email").fill("lin@example.com");
   await button(page, "Add person").click();
   await expect(page.getByText("/sign-in#token=")).toBeVisible();
@@ -178,6 +197,8 @@ test("a person is added and given another role, and a revoked key stops working"
 
 test("an auditor reads every section on a phone, and finds nothing that changes anything", async () => {
   await signalbox.keyFor(`وكيل-${"x".repeat(300)}`);
+  const { version } = (await colleague.put("/policy", LARGE_REFUNDS)).body;
+  await addChannel("Pager", { kind: "webhook", url: hook.url });
   await become("auditor");
   await page.setViewportSize({ width: 375, height: 700 });
   await page.goto(`${signalbox.url}/admin`);
@@ -188,7 +209,7 @@ test("an auditor reads every section on a phone, and finds nothing that changes 
     Approvals: "amount > 500",
     "Failure modes": "expect_mismatch",
     Queues: "No deadline",
-    Versions: "Version 4",
+    Versions: `Version ${version}`,
     Channels: "Pager",
     Model: "scripted",
   };
@@ -204,6 +225,8 @@ test("an auditor reads every section on a phone, and finds nothing that changes 
 });
 
 test("an operator redelivers a dead letter, and no link of a message decides anything", async () => {
+  await addChannel("Pager", { kind: "webhook", url: hook.url });
+  await addChannel("On call", mailbox.destination);
   await become("operator");
   hook.answers.push({ status: 400, body: "For admins only" });
   const { id } = (await agent.post("/runs", gated("Archive the ledger"))).body;
@@ -214,9 +237,9 @@ test("an operator redelivers a dead letter, and no link of a message decides any
   await expectAccessible(page);
   await dead.getByRole("button", { name: /^Redeliver/ }).click();
   await expect(dead).toBeHidden();
-  await expect.poll(() => [hook.posts.length, mailbox.mails.length]).toEqual([3, 1]);
+  await expect.poll(() => [hook.posts.length, mailbox.mails.length]).toEqual([2, 1]);
 
-  const { url, fingerprint } = hook.posts[2]!.json.data;
+  const { url, fingerprint } = hook.posts[1]!.json.data;
   expect(mailbox.mails[0]!.html).toContain(`href="${url}"`);
   const record = async () => (await colleague.get(`/audit?run_id=${id}`)).body.data;
   const before = await record();

@@ -36,5 +36,4 @@ test("an admin masks a field, reveals it, holds the run and erases it", async ({
   await choose("Erase content", /^Erase content/, true);
   await expect(page.getByText("This run’s content was erased")).toBeVisible();
   await expect(page.getByRole("main")).not.toContainText("Ada");
-  await signalbox.colleague.put("/policy", { privacy: {} });
 });

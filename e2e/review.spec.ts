@@ -64,19 +64,15 @@ test("the review queue follows the approvers that policy names", async ({ open, 
     { name: "Look-ups", tools: ["look_up"], people: ["reviewer@example.com"] },
   ];
   await signalbox.colleague.put("/policy", { approval_rules });
-  try {
-    await startRun(payout(7, "CHF"));
-    await startRun({ goal: "Read the file", tools, steps: [{ id: "read", tool: "look_up" }] });
-    const page = await open("reviewer", "/review");
-    await expect(page.getByRole("region", { name: "Items" })).toHaveText(
-      /For you to review.*Read the file.*Waiting for another reviewer.*Pay 7 CHF/,
-    );
-    await page.getByRole("searchbox").fill("chf");
-    await expect(page.getByText("Policy lets only colleague@example.com approve")).toBeVisible();
-    await expect(page.getByRole("button", { name: /^(Approve call|Standing approval)/ })).toHaveCount(0);
-  } finally {
-    await signalbox.colleague.put("/policy", { approval_rules: [] });
-  }
+  await startRun(payout(7, "CHF"));
+  await startRun({ goal: "Read the file", tools, steps: [{ id: "read", tool: "look_up" }] });
+  const page = await open("reviewer", "/review");
+  await expect(page.getByRole("region", { name: "Items" })).toHaveText(
+    /For you to review.*Read the file.*Waiting for another reviewer.*Pay 7 CHF/,
+  );
+  await page.getByRole("searchbox").fill("chf");
+  await expect(page.getByText("Policy lets only colleague@example.com approve")).toBeVisible();
+  await expect(page.getByRole("button", { name: /^(Approve call|Standing approval)/ })).toHaveCount(0);
 });
 
 test("on a phone, a rejection's note outlasts a lost connection and an ended session, and reaches the author @extra", async ({

@@ -19,8 +19,7 @@ test("the palette, the sheet and g reach every page and command, and decide noth
   signalbox: { colleague },
 }) => {
   const run = await startRun(gated("Water the ferns"));
-  const view = (await colleague.post("/views", { name: "Halted", page: "runs", query: "status=paused", shared: true }))
-    .body;
+  await colleague.post("/views", { name: "Halted", page: "runs", query: "status=paused", shared: true });
   const page = await open("admin", "/");
   await expect(button(page, "Approve call")).toBeEnabled();
 
@@ -53,11 +52,10 @@ test("the palette, the sheet and g reach every page and command, and decide noth
   await expect(page.getByRole("textbox", { name: /^Say what/ })).toBeFocused();
   await command(page, "approve call", "Approve call");
   await expect.poll(async () => (await run.next()).length).toBe(1);
-  await colleague.post(`/views/${view.id}/remove`, {});
 });
 
 test("a stop holds its tool, shows on every page and on a phone, and is lifted there", async ({ open, startRun }) => {
-  const tool = "t".repeat(300);
+  const tool = "never_called_".padEnd(300, "t");
   const run = await startRun({ goal: "Send", tools: [{ name: tool }], steps: [{ id: "send", tool }] });
   const page = await open("operator", "/runs");
   await expect(heading(page, "Runs")).toBeVisible();

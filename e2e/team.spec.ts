@@ -33,7 +33,6 @@ test("items are claimed, commented on, assigned, snoozed, filtered and kept in a
   startRun,
   signalbox: { colleague },
 }) => {
-  const before = (await colleague.get("/policy")).body;
   const rules = {
     queues: [{ name: "billing" }],
     routing_rules: [{ queue: "billing", tools: ["credit"] }],
@@ -43,58 +42,54 @@ test("items are claimed, commented on, assigned, snoozed, filtered and kept in a
     deadlines: { MEDIUM: { after_s: 1800, action: "reject" } },
   };
   expect((await colleague.put("/policy", rules)).status).toBe(200);
-  try {
-    await startRun(gatedCall("credit", "Credit the customer", { amount: 900 }));
-    await failedRun(startRun, "pack", 1);
-    const page = await open("operator", "/?queue=billing");
-    const { keyboard } = page;
-    async function pick(key: string, text: string, option: string | RegExp) {
-      await keyboard.press(key);
-      await expect(page.getByRole("combobox", { expanded: true })).toBeFocused();
-      await keyboard.type(text);
-      await expect(page.getByRole("option", { name: option, selected: true })).toBeVisible();
-      await keyboard.press("Enter");
-      await expect(page.getByRole("dialog")).toBeHidden();
-    }
-
-    await expect(rows(page)).toHaveText([/Credit the customer.*billing/]);
-    await expect(pane(page)).toContainText(
-      /Is rejected in (29:\d\d|30:00).*Large credits.*May approvecolleague@example.com/,
-    );
-    await expect(button(page, "Approve call")).toHaveCount(0);
-    await keyboard.press("c");
-    await expect(pane(page)).toContainText("Claimed by you");
-    await keyboard.press("n");
-    await keyboard.type("Asked <b>finance</b>");
-    await keyboard.press("Control+Enter");
-    await expect(page.getByRole("list", { name: "Comments" })).toContainText("Asked <b>finance</b>");
+  await startRun(gatedCall("credit", "Credit the customer", { amount: 900 }));
+  await failedRun(startRun, "pack", 1);
+  const page = await open("operator", "/?queue=billing");
+  const { keyboard } = page;
+  async function pick(key: string, text: string, option: string | RegExp) {
+    await keyboard.press(key);
+    await expect(page.getByRole("combobox", { expanded: true })).toBeFocused();
+    await keyboard.type(text);
+    await expect(page.getByRole("option", { name: option, selected: true })).toBeVisible();
+    await keyboard.press("Enter");
     await expect(page.getByRole("dialog")).toBeHidden();
-    await pick("v", "Money", /^Save as “Money” for you/);
-    await keyboard.press("f");
-    await expectAccessible(page);
-    await keyboard.press("Escape");
-
-    await pick("v", "mine", "Mine");
-    await expect(page).toHaveURL(/(?=.*claimed_by=me)(?=.*(escalation|incident)=)/);
-    await expect(pane(page)).toContainText("Credit the customer");
-    await pick("t", "colleague", /^colleague@example.com/);
-    await expect(page.getByText("Nothing matches these filters")).toBeVisible();
-
-    await pick("f", "clear", "Clear all");
-    await expect(rows(page)).toHaveCount(2);
-    await pick("f", "tool pack", "pack");
-    await expect(page).toHaveURL(/(?=.*tool=pack)(?=.*(escalation|incident)=)/);
-    await expect(pane(page)).toContainText("Ship order 1");
-    await pick("h", "45m", /^45 minutes/);
-    await expect(page.getByText("Nothing matches these filters")).toBeVisible();
-    await pick("v", "snoozed", "Snoozed");
-    await expect(pane(page)).toContainText(/Ship order 1.*Snoozed until/);
-
-    await pick("v", "money", "Money");
-    await expect(rows(page)).toHaveText([/Credit the customer.*colleague@example.com/]);
-  } finally {
-    await colleague.put("/policy", Object.fromEntries(Object.keys(rules).map((name) => [name, before[name]])));
   }
+
+  await expect(rows(page)).toHaveText([/Credit the customer.*billing/]);
+  await expect(pane(page)).toContainText(
+    /Is rejected in (29:\d\d|30:00).*Large credits.*May approvecolleague@example.com/,
+  );
+  await expect(button(page, "Approve call")).toHaveCount(0);
+  await keyboard.press("c");
+  await expect(pane(page)).toContainText("Claimed by you");
+  await keyboard.press("n");
+  await keyboard.type("Asked <b>finance</b>");
+  await keyboard.press("Control+Enter");
+  await expect(page.getByRole("list", { name: "Comments" })).toContainText("Asked <b>finance</b>");
+  await expect(page.getByRole("dialog")).toBeHidden();
+  await pick("v", "Money", /^Save as “Money” for you/);
+  await keyboard.press("f");
+  await expectAccessible(page);
+  await keyboard.press("Escape");
+
+  await pick("v", "mine", "Mine");
+  await expect(page).toHaveURL(/(?=.*claimed_by=me)(?=.*(escalation|incident)=)/);
+  await expect(pane(page)).toContainText("Credit the customer");
+  await pick("t", "colleague", /^colleague@example.com/);
+  await expect(page.getByText("Nothing matches these filters")).toBeVisible();
+
+  await pick("f", "clear", "Clear all");
+  await expect(rows(page)).toHaveCount(2);
+  await pick("f", "tool pack", "pack");
+  await expect(page).toHaveURL(/(?=.*tool=pack)(?=.*(escalation|incident)=)/);
+  await expect(pane(page)).toContainText("Ship order 1");
+  await pick("h", "45m", /^45 minutes/);
+  await expect(page.getByText("Nothing matches these filters")).toBeVisible();
+  await pick("v", "snoozed", "Snoozed");
+  await expect(pane(page)).toContainText(/Ship order 1.*Snoozed until/);
+
+  await pick("v", "money", "Money");
+  await expect(rows(page)).toHaveText([/Credit the customer.*colleague@example.com/]);
 });
 
 test("drafts outlive a reload, and a session that ends", async ({ open, startRun, signalbox }) => {

@@ -3,6 +3,7 @@ import type { PersonRole } from "../../lib/core/actor";
 import { createClient, type Client } from "../../test/support/client";
 import { startExample, type Example } from "./example";
 import { serve, signInByLink, type Served } from "./signalbox";
+import { tidy } from "./tidy";
 
 interface Shared extends Served {
   agent: Client;
@@ -20,16 +21,17 @@ interface Run {
 }
 
 interface Fixtures {
+  /** The worker's server, with an empty queue and the default policy. */
+  signalbox: Shared;
   /** Opens a path as a person with this role. A script error on the page fails the test. */
   open: (role: PersonRole, path: string) => Promise<Page>;
-  /** Runs are aborted after the test, which leaves the queue empty for the next. */
   startRun: (plan: object | string) => Promise<Run>;
   /** Starts an example agent, which is stopped after the test. */
   example: (name: string) => Promise<Example>;
 }
 
-export const test = base.extend<Fixtures, { signalbox: Shared }>({
-  signalbox: [
+export const test = base.extend<Fixtures, { server: Shared }>({
+  server: [
     // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's dependencies from this pattern.
     async ({}, provide) => {
       const served = await serve("embedded");
@@ -40,6 +42,11 @@ export const test = base.extend<Fixtures, { signalbox: Shared }>({
     },
     { scope: "worker" },
   ],
+
+  async signalbox({ server }, provide) {
+    await provide(server);
+    await tidy(server.colleague);
+  },
 
   async open({ browser, signalbox }, provide) {
     const contexts: BrowserContext[] = [];
@@ -59,13 +66,11 @@ export const test = base.extend<Fixtures, { signalbox: Shared }>({
     expect(errors).toEqual([]);
   },
 
-  async startRun({ signalbox: { agent, colleague } }, provide) {
-    const ids: string[] = [];
+  async startRun({ signalbox: { agent } }, provide) {
     await provide(async (plan) => {
       const created = await agent.post("/runs", plan);
       expect(created.status, created.text).toBe(201);
       const { id } = created.body;
-      ids.push(id);
       return {
         id,
         next: async () => (await agent.post(`/runs/${id}/next`, { max: 100 })).body.tasks,
@@ -74,7 +79,6 @@ export const test = base.extend<Fixtures, { signalbox: Shared }>({
         step: async (stepId) => (await agent.get(`/runs/${id}`)).body.steps.find((step: any) => step.id === stepId),
       };
     });
-    for (const id of ids) await colleague.post(`/runs/${id}/abort`, {});
   },
 
   async example({ signalbox }, provide) {
