@@ -52,6 +52,7 @@ export const agentRoutes = [
     roles: AGENTS,
     body: nextBody,
     response: directiveSchema,
+    atomic: true,
     handle: ({ context, params, body }) => nextDirective(context, params.id, body),
     replay: (first, { context, params }) => repeatDirective(context, params.id, first),
   }),
@@ -62,6 +63,7 @@ export const agentRoutes = [
     roles: AGENTS,
     body: callBody,
     response: callAnswerSchema,
+    atomic: true,
     handle: ({ context, params, body }) => makeCall(context, params.id, body),
     replay: (first, { context, params }) => repeatCallAnswer(context, params.id, first),
   }),
@@ -72,6 +74,7 @@ export const agentRoutes = [
     roles: AGENTS,
     body: resultBody,
     response: resultAnswerSchema,
+    atomic: true,
     handle: ({ context, params, body }) => reportResult(context, params.id, body),
     replay: async (first, { context, params }) => ({
       ...first,

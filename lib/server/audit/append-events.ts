@@ -26,7 +26,7 @@ export async function appendEvents(
   if (!newest) throw new Error(`The stream ${stream} cannot start with no event`);
   if (events.length > 0) {
     const blobColumns = (["hash", "salt", "content"] as const).map((column) => blobs.map((blob) => blob[column]));
-    await tx.query(APPEND, [stream, JSON.stringify(events), ...blobColumns]);
+    await tx.defer(APPEND, [stream, JSON.stringify(events), ...blobColumns]);
   }
   return { seq: newest.seq, hash: newest.hash };
 }

@@ -7,6 +7,8 @@ const CHANNEL = "signalbox_changes";
 const EVERY_RUN = "*";
 const ACCESS_ENDED = "!";
 const BATCH_MS = 10;
+/** Each notification wakes every replica, so a busy one sends fewer and fuller ones. */
+const BUSY_BATCH_MS = 50;
 /** A notification holds under 8,000 bytes. */
 const IDS_PER_MESSAGE = 100;
 
@@ -35,6 +37,7 @@ export async function startChanges(driver: Driver, log: Logger): Promise<Changes
   const unsent = new Set<string>();
   const stopping = new AbortController();
   let timer: NodeJS.Timeout | undefined;
+  let sentAt = -Infinity;
 
   function deliver(runId: string | null): void {
     if (runId === ACCESS_ENDED) return accessListeners.forEach((listener) => listener());
@@ -46,12 +49,13 @@ export async function startChanges(driver: Driver, log: Logger): Promise<Changes
   async function send(): Promise<void> {
     clearTimeout(timer);
     timer = undefined;
+    sentAt = performance.now();
     const runIds = [...unsent];
     unsent.clear();
     try {
       while (runIds.length > 0) {
         const message = [sender, ...runIds.splice(0, IDS_PER_MESSAGE)].join(" ");
-        await driver.execute("SELECT pg_notify($1, $2)", [CHANNEL, message]);
+        await driver.prepared("SELECT pg_notify($1, $2)", [CHANNEL, message]);
       }
     } catch (error) {
       log.warn(`Other replicas were not told of a change: ${String(error)}`);
@@ -66,7 +70,7 @@ export async function startChanges(driver: Driver, log: Logger): Promise<Changes
   function announce(runId: string | null): void {
     deliver(runId);
     unsent.add(runId ?? EVERY_RUN);
-    timer ??= setTimeout(() => void send(), BATCH_MS);
+    timer ??= setTimeout(() => void send(), Math.max(BATCH_MS, sentAt + BUSY_BATCH_MS - performance.now()));
   }
 
   await driver.listen(CHANNEL, receive, () => [null, ACCESS_ENDED].forEach(deliver));

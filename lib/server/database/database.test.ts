@@ -40,6 +40,27 @@ describeOnDatabases("the database", (getServer) => {
     ]);
   });
 
+  test("runs deferred statements in their order, and commits nothing if one fails", async () => {
+    const { transaction } = getServer().services.database.direct;
+    const ADD = "INSERT INTO tally (run_id, id, state) VALUES ('deferred', $1, '')";
+    const ALL = "SELECT id FROM tally WHERE run_id = 'deferred' ORDER BY id";
+    const seen = await transaction(async (tx) => {
+      await tx.defer(ADD, ["a"]);
+      const rows = await tx.query(ALL);
+      await tx.defer(ADD, ["b"]);
+      return rows;
+    });
+    expect(seen).toEqual([{ id: "a" }]);
+
+    let announced = false;
+    const failing = transaction(async (tx) => {
+      tx.afterCommit(() => (announced = true));
+      for (const id of ["c", "a", "d"]) await tx.defer(ADD, [id]);
+    });
+    await expect(failing).rejects.toThrow(/duplicate key/);
+    expect([announced, await query(ALL)]).toEqual([false, [{ id: "a" }, { id: "b" }]]);
+  });
+
   test.each(AWKWARD)("keeps the text %j, alone and in an array", async (text) => {
     expect(await query("SELECT $1::text AS alone, unnest($2::text[]) AS item", [text, [text]])).toEqual([
       { alone: text, item: text },

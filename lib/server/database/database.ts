@@ -10,6 +10,11 @@ export interface Sql {
 }
 
 export interface SqlTx extends Sql {
+  /**
+   * For a statement whose rows are not needed. It keeps its place in the order, but may travel with the next one or with
+   * the commit, and fail there. A trip to the database costs more than most statements do.
+   */
+  defer(sql: string, params: readonly unknown[]): Promise<unknown>;
   /** Runs once the transaction has committed, and not at all if it rolls back. */
   afterCommit(action: () => void): void;
 }
@@ -40,13 +45,15 @@ export function createDatabase(driver: Driver): Database {
   return {
     prisma,
     query: queryOn(prisma),
-    transaction: withActions<Queryable>((work) =>
-      prisma.$transaction((tx) => work({ prisma: tx, query: queryOn(tx) })),
+    transaction: withActions<Omit<Tx, "afterCommit">>((work) =>
+      prisma.$transaction((tx) => work({ prisma: tx, query: queryOn(tx), defer: queryOn(tx) })),
     ),
     direct: {
       query: directOn(driver.prepared),
-      transaction: withActions<Sql>((work) =>
-        driver.transaction(({ prepared }) => work({ query: directOn(prepared) })),
+      transaction: withActions<Omit<SqlTx, "afterCommit">>((work) =>
+        driver.transaction(({ prepared, defer }) =>
+          work({ query: directOn(prepared), defer: (sql, params) => defer(sql, params.map(withTimesAsText)) }),
+        ),
       ),
     },
     async close() {

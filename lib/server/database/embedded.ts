@@ -13,7 +13,7 @@ export async function openEmbedded(dataDir: string): Promise<Driver> {
     throw error;
   });
   const transaction: Driver["transaction"] = (work) =>
-    pglite.transaction((tx) => work({ execute: executeOn(tx), prepared: executeOn(tx) }));
+    pglite.transaction((tx) => work({ execute: executeOn(tx), prepared: executeOn(tx), defer: executeOn(tx) }));
   return {
     adapter: new PrismaPGlite(pglite),
     // A script that fails after its own BEGIN must be rolled back before anyone else gets the one connection.

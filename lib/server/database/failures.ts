@@ -26,3 +26,7 @@ export function isConnectionLost(error: unknown): boolean {
 export function isPermissionDenied(error: unknown): boolean {
   return sqlState(error) === "42501";
 }
+
+export function isDuplicate(error: unknown): boolean {
+  return sqlState(error) === "23505";
+}

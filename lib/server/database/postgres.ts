@@ -1,12 +1,11 @@
 import { PrismaPg } from "@prisma/adapter-pg";
 import pg from "pg";
 import type { Logger } from "pino";
-import { sha256 } from "../../core/hash";
 import { SetupError } from "../setup-error";
-import type { Driver, Execute } from "./driver";
+import type { Driver } from "./driver";
+import { executeOn, pipelinedTransaction, preparedOn } from "./pipeline";
 
 const POOL_SIZE = 16;
-const MOST_PREPARED = 200;
 const RECONNECT_MS = 500;
 
 export async function openPostgres(url: string, log: Logger): Promise<Driver> {
@@ -14,6 +13,7 @@ export async function openPostgres(url: string, log: Logger): Promise<Driver> {
   const pool = new pg.Pool({
     ...config,
     max: POOL_SIZE,
+    pipeline: true,
     // Prisma writes and reads times with no offset.
     onConnect: (client) => client.query("SET TIME ZONE 'UTC'"),
   });
@@ -56,40 +56,9 @@ export async function openPostgres(url: string, log: Logger): Promise<Driver> {
     execute: executeOn(pool),
     prepared: preparedOn(pool),
     listen,
-    async transaction(work) {
-      const client = await pool.connect();
-      let broken = false;
-      try {
-        await client.query("BEGIN");
-        const result = await work({ execute: executeOn(client), prepared: preparedOn(client) });
-        await client.query("COMMIT");
-        return result;
-      } catch (error) {
-        await client.query("ROLLBACK").catch(() => (broken = true));
-        throw error;
-      } finally {
-        client.release(broken);
-      }
-    },
+    transaction: (work) => pipelinedTransaction(pool, work),
     async close() {
       await Promise.all([pool.end(), ...[...listeners].map((client) => client.end())]);
     },
-  };
-}
-
-function executeOn(client: pg.Pool | pg.PoolClient): Execute {
-  return async <Row>(sql: string, params?: unknown[]) =>
-    [await client.query(sql, params)].flat().flatMap((result) => result.rows as Row[]);
-}
-
-const statementNames = new Map<string, string>();
-
-/** A connection keeps its statements for good, so only so many get a name. */
-function preparedOn(client: pg.Pool | pg.PoolClient): Execute {
-  return async <Row>(text: string, values?: unknown[]) => {
-    if (!statementNames.has(text) && statementNames.size < MOST_PREPARED) {
-      statementNames.set(text, `signalbox_${sha256(text).slice(0, 32)}`);
-    }
-    return (await client.query({ name: statementNames.get(text), text, values })).rows as Row[];
   };
 }

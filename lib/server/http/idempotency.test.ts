@@ -47,6 +47,20 @@ const routes = [
   }),
   route({
     ...common,
+    path: "/atomic",
+    atomic: true,
+    handle: ({ body, context }) =>
+      context.commitDirect(
+        async (tx) => {
+          const id = randomUUID();
+          await tx.defer("INSERT INTO tally (run_id, id, state) VALUES ($1, $2, '')", [body.mark, id]);
+          return { id };
+        },
+        { final: () => body.final === true },
+      ),
+  }),
+  route({
+    ...common,
     path: "/fail-after-commit",
     async handle({ body, context }) {
       await context.commit((tx) => write(tx, body.mark));
@@ -64,6 +78,14 @@ describeOnDatabases(
       getServer().agent.post(path, { mark, ...more }, keyed(mark));
     const written = (mark: string) => getServer().services.database.prisma.tally.findMany({ where: { runId: mark } });
     const stored = (key: string) => getServer().services.database.prisma.storedAnswer.findMany({ where: { key } });
+
+    test.each([true, false])("undoes the repeat of an atomic request, whose commit is final: %s", async (final) => {
+      const mark = `atomic ${final}`;
+      const first = await post("/atomic", mark, { final });
+      expect(await post("/atomic", mark, { final })).toMatchObject({ status: 200, text: first.text });
+      expect((await post("/atomic", mark, { final: !final })).body.code).toBe("idempotency_key_reused");
+      expect(await written(mark)).toMatchObject([{ id: first.body.id }]);
+    });
 
     test("gives the first answer and status again, whatever the key order, also after a restart", async () => {
       const first = await post("/runs/r1/write", "again", { a: 1, b: 2 });

@@ -3,6 +3,8 @@ import { symmetricDecrypt, symmetricEncrypt } from "better-auth/crypto";
 import { isJsonObject, parseJson, stableJson, stringifyJson, type Json } from "../../core/json";
 import { Refusal } from "../../core/refusal";
 import type { Database, Sql, SqlTx, Transact } from "../database/database";
+import { isDuplicate } from "../database/failures";
+import { erasedAmong } from "../privacy/erased-runs";
 import { answer, toAnswer, type Answer, type Commit, type Context, type Route, type RouteCall } from "./route";
 
 const LONGEST_KEY = 500;
@@ -10,7 +12,15 @@ const KEEP_DAYS = 7;
 /** The status of an answer that was erased. Its key is kept, so that the request is not carried out again. */
 const GONE = 410;
 
-/** Rolls back the request that lost a race for its key. */
+const STORED_ANSWER = "SELECT request_hash, status, body FROM stored_answer WHERE actor_id = $1 AND key = $2";
+
+interface StoredAnswer {
+  request_hash: string;
+  status: number;
+  body: string;
+}
+
+/** Rolls back a request whose key turns out to have an answer. */
 class AlreadyAnswered extends Error {}
 
 /** Runs a route's handler, unless this actor's key already has an answer. A refusal changes nothing and is not kept. */
@@ -33,24 +43,31 @@ export async function answerOnce(
     .update(stableJson([route.path, call.params, rawBody]))
     .digest("hex");
   let stored = false;
+  let lookedUp = !route.atomic;
 
-  async function store(db: Sql, result: unknown): Promise<void> {
+  /** Returns the runs whose content the answer may hold. */
+  async function store(write: SqlTx["defer"], result: unknown): Promise<string[]> {
     const { status, body } = toAnswer(route, result);
     const text = stringifyJson(body);
     const kept = route.secret ? await symmetricEncrypt({ key: settings.secret, data: text }) : text;
-    const inserted = await db.query(
+    const runId = runIdOf(route, body, call);
+    // This fails if the key is taken, and the transaction with it.
+    await write(
       `INSERT INTO stored_answer (actor_id, key, request_hash, status, body, run_id)
-       VALUES ($1, $2, $3, $4::int, $5, $6) ON CONFLICT DO NOTHING RETURNING status`,
-      [actor.id, key, requestHash, status, kept, runIdOf(route, body, call)],
+       VALUES ($1, $2, $3, $4::int, $5, $6)`,
+      [actor.id, key, requestHash, status, kept, runId],
     );
-    if (inserted.length === 0) throw new AlreadyAnswered();
+    return runId === null ? (text.match(/\brun_[\da-z]+/g) ?? []) : [runId];
+  }
+
+  /** With no lock held, a run may have been erased since the answer was made. */
+  async function storeLate(result: unknown): Promise<void> {
+    const runIds = await store(database.direct.query, result);
+    for (const runId of await erasedAmong(database.direct, runIds)) await eraseAnswers(database.direct, runId);
   }
 
   async function firstAnswer(): Promise<Answer<unknown> | undefined> {
-    const [first] = await database.direct.query<{ request_hash: string; status: number; body: string }>(
-      "SELECT request_hash, status, body FROM stored_answer WHERE actor_id = $1 AND key = $2",
-      [actor.id, key],
-    );
+    const [first] = await database.direct.query<StoredAnswer>(STORED_ANSWER, [actor.id, key]);
     if (!first) return undefined;
     if (first.status === GONE) {
       const message = "This request was carried out before, and its answer was erased with a run's content.";
@@ -72,22 +89,26 @@ export async function answerOnce(
       transact(async (tx) => {
         const result = await work(tx);
         if (!stored && final(result)) {
-          await store(tx, result);
+          await store(tx.defer, result);
           tx.afterCommit(() => (stored = true));
+        } else if (!lookedUp) {
+          if ((await tx.query(STORED_ANSWER, [actor.id, key])).length > 0) throw new AlreadyAnswered();
+          lookedUp = true;
         }
         return result;
       });
 
-  const earlier = await firstAnswer();
+  const earlier = lookedUp && (await firstAnswer());
   if (earlier) return earlier;
   try {
     const commits = { commit: storing(database.transaction), commitDirect: storing(database.direct.transaction) };
     const result = await route.handle({ ...call, context: { ...call.context, ...commits } });
-    if (!stored && !(result instanceof Response)) await store(database.direct, result);
+    if (!stored && !(result instanceof Response)) await storeLate(result);
     return result;
   } catch (error) {
     // The loser of a race is often refused for the very change that the winner made.
-    const winner = error instanceof AlreadyAnswered || error instanceof Refusal ? await firstAnswer() : undefined;
+    const mayHaveLost = error instanceof AlreadyAnswered || error instanceof Refusal || isDuplicate(error);
+    const winner = mayHaveLost ? await firstAnswer() : undefined;
     if (winner) return winner;
     throw error;
   }

@@ -19,10 +19,7 @@ export interface LoadedRun {
 interface RunRow {
   agent_id: string;
   audit_hash: string;
-  last_seen_at: Date;
-  head: string;
-  brief: string;
-  tools: string;
+  last_seen_at: string;
 }
 
 interface RecordRow {
@@ -31,9 +28,16 @@ interface RecordRow {
   state: string;
 }
 
-const RUN_COLUMNS = "agent_id, audit_hash, last_seen_at, head, brief, tools";
-const RUN_ROW = `SELECT ${RUN_COLUMNS} FROM run WHERE id = $1`;
-const LOCKED_ROW = `SELECT ${RUN_COLUMNS}, ${CONTROLS} FROM run WHERE id = $1 FOR NO KEY UPDATE`;
+/** One of the run's own documents, in the shape of a record. */
+type OwnRow = Omit<RecordRow, "collection"> & { collection: "run" };
+
+const ownRows = (columns: string): string => `
+  SELECT 'run' AS collection, own.* FROM run, LATERAL (
+    VALUES ('head', head), ('brief', brief), ('tools', tools),
+      ('row', (SELECT row_to_json(columns)::text FROM (SELECT ${columns}) AS columns))
+  ) AS own (id, state) WHERE run.id = $1`;
+const OWN_ROWS = ownRows("agent_id, audit_hash, last_seen_at");
+const OWN_ROWS_WITH_CONTROLS = ownRows(`agent_id, audit_hash, last_seen_at, ${CONTROLS}`);
 const ALL_READY = 2 ** 31 - 1;
 
 /** A chain of skipped steps is discovered one link at a time. Past this many loads, the whole plan is cheaper. */
@@ -46,29 +50,19 @@ export async function lockRun(
   runId: string,
   prefetch: Prefetch,
 ): Promise<LoadedRun & { controls: Controls }> {
-  const [row] = await tx.query<RunRow & ControlsRow>(LOCKED_ROW, [runId]);
-  const loaded = fromRow(row, actor, runId);
-  const controls = await controlsFrom(tx, database, row as ControlsRow);
+  // Apart from the read: a statement that waits for a lock sees other tables as they were before it waited.
+  await tx.defer("SELECT FROM run WHERE id = $1 FOR NO KEY UPDATE", [runId]);
+  const [loaded, row] = await read<ControlsRow>(tx, OWN_ROWS_WITH_CONTROLS, actor, runId, prefetch);
+  const controls = await controlsFrom(tx, database, row);
   // The first steps in line may all be calls of a stopped tool.
   const someStopped = controls.stopped.length > 0 && !controls.stopped.includes(null);
-  await loadRecords(tx, loaded.run, prefetch.ready && someStopped ? { ...prefetch, ready: ALL_READY } : prefetch);
+  if (prefetch.ready && someStopped) await loadRecords(tx, loaded.run, { ready: ALL_READY });
   return { ...loaded, controls };
 }
 
 /** Reads without a lock. The run's row and the records come from one statement, and so from one moment. */
 export async function readRun(db: Sql, actor: Actor, runId: string, prefetch: Prefetch = {}): Promise<LoadedRun> {
-  const { selects, params } = recordSelects(runId, prefetch);
-  const own = `SELECT 'run' AS collection, '' AS id, row_to_json(own)::text AS state FROM (${RUN_ROW}) AS own`;
-  const rows = await db.query<RecordRow | (Omit<RecordRow, "collection"> & { collection: "run" })>(
-    [own, ...selects].join(" UNION ALL "),
-    params,
-  );
-  const text = rows.find((row) => row.collection === "run")?.state;
-  const row = text === undefined ? undefined : (JSON.parse(text) as RunRow);
-  const loaded = fromRow(row && { ...row, last_seen_at: new Date(row.last_seen_at) }, actor, runId);
-  const records = rows.filter((record) => record.collection !== "run");
-  addRecords(loaded.run, prefetch, records);
-  return loaded;
+  return (await read(db, OWN_ROWS, actor, runId, prefetch))[0];
 }
 
 /** Calls `read` until it has all that it asks for. */
@@ -84,17 +78,30 @@ export async function loadingAsNeeded<T>(db: Sql, run: Run, read: (run: Run) => 
   }
 }
 
-function fromRow(row: RunRow | undefined, actor: Actor, runId: string): LoadedRun {
+async function read<Columns>(
+  db: Sql,
+  own: string,
+  actor: Actor,
+  runId: string,
+  prefetch: Prefetch,
+): Promise<[LoadedRun, Columns]> {
+  const { selects, params } = recordSelects(runId, prefetch);
+  const rows = await db.query<RecordRow | OwnRow>([own, ...selects].join(" UNION ALL "), params);
+  const document = <T>(name: string): T =>
+    parseJson<T>(rows.find(({ collection, id }) => collection === "run" && id === name)?.state ?? "null");
+  const row = document<(RunRow & Columns) | null>("row");
   // Another agent's run is not there at all.
   if (!row || (actor.type === "agent" && row.agent_id !== actor.id)) throw notFound("run", runId);
   const run: Run = {
     ...blankRun(runId),
-    head: parseJson(row.head),
-    brief: parseJson(row.brief),
-    catalog: parseJson(row.tools),
+    head: document("head"),
+    brief: document("brief"),
+    catalog: document("tools"),
     part: { plan: false, absent: new Set() },
   };
-  return { run, auditHash: row.audit_hash, lastSeenAt: row.last_seen_at };
+  const records = rows.filter((record) => record.collection !== "run");
+  addRecords(run, prefetch, records);
+  return [{ run, auditHash: row.audit_hash, lastSeenAt: new Date(row.last_seen_at) }, row];
 }
 
 async function loadRecords(db: Sql, run: Run, prefetch: Prefetch): Promise<void> {
@@ -106,13 +113,17 @@ function recordSelects(runId: string, prefetch: Prefetch): { selects: string[]; 
   const params: unknown[] = [runId];
   const select = (collection: Collection, condition: string): string =>
     `(SELECT '${collection}' AS collection, id, state FROM ${TABLES[collection]} WHERE run_id = $1 AND ${condition})`;
+  // One lookup by key for each id. With `id = ANY(…)`, a plan made while runs were short reads all of a long run.
+  const byId = (collection: Collection, ids: string): string =>
+    `(SELECT found.* FROM ${ids} AS wanted (key), LATERAL ${select(collection, "id = key LIMIT 1")} AS found)`;
+  const listed = (ids: readonly string[]): string => `unnest($${params.push(ids)}::text[])`;
   const selects = COLLECTIONS.flatMap((collection) => {
     const ids = prefetch[collection];
-    return ids?.length ? [select(collection, `id = ANY($${params.push(ids)}::text[])`)] : [];
+    return ids?.length ? [byId(collection, listed(ids))] : [];
   });
   if (prefetch.attempts?.length && !prefetch.plan) {
-    const attempts = `SELECT step_id FROM attempt WHERE run_id = $1 AND id = ANY($${params.push(prefetch.attempts)}::text[])`;
-    selects.push(select("steps", `id = ANY(ARRAY(${attempts}))`));
+    const stepOf = "(SELECT step_id FROM attempt WHERE run_id = $1 AND id = key)";
+    selects.push(byId("steps", `(SELECT ${stepOf} FROM ${listed(prefetch.attempts)} AS attempts (key))`));
   }
   if (prefetch.plan) {
     selects.push(

@@ -76,7 +76,7 @@ export async function saveRun(tx: SqlTx, before: Run, after: Run, saving: Saving
     fields.push(`brief = ${param(stringifyJson(brief), "text")}`, `search = ${param(search, "text")}`);
   }
   const prefix = writes.length > 0 ? `WITH ${writes.map((sql, index) => `write_${index} AS (${sql})`).join(", ")}` : "";
-  await tx.query(`${prefix} UPDATE run SET ${fields.join(", ")} WHERE id = $1`, params);
+  await tx.defer(`${prefix} UPDATE run SET ${fields.join(", ")} WHERE id = $1`, params);
 }
 
 function upsert<C extends Collection>(
