@@ -3,6 +3,8 @@ import { sha256 } from "../../core/hash";
 import type { Connection, Execute } from "./driver";
 
 const MOST_PREPARED = 200;
+/** PostgreSQL would plan a statement with a list anew for each list, which takes longer than running it. */
+const BEGIN = "BEGIN; SET LOCAL plan_cache_mode = force_generic_plan";
 
 const statementNames = new Map<string, string>();
 
@@ -28,7 +30,7 @@ export function preparedOn(client: pg.Pool | pg.PoolClient): Execute {
 export async function pipelinedTransaction<T>(pool: pg.Pool, work: (connection: Connection) => Promise<T>): Promise<T> {
   const client = await pool.connect();
   const [execute, prepared] = [executeOn(client), preparedOn(client)];
-  const unsent: (() => Promise<unknown>)[] = [() => execute("BEGIN")];
+  const unsent: (() => Promise<unknown>)[] = [() => execute(BEGIN)];
 
   async function send<Result>(statement: () => Promise<Result>): Promise<Result> {
     const { stream } = client.connection;
