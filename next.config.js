@@ -11,6 +11,15 @@ const config = {
   agentRules: false,
   // `tsc` checks the whole project in one pass, apart from the build.
   typescript: { ignoreBuildErrors: true },
+  // The server's half of the build only draws the pages once, and is not shipped.
+  enablePrerenderSourceMaps: false,
+  experimental: {
+    serverMinification: false,
+    turbopackSourceMaps: false,
+    turbopackInputSourceMaps: false,
+    // Most builds are the first in their folder.
+    turbopackFileSystemCacheForBuild: false,
+  },
   turbopack: {
     root: import.meta.dirname,
     rules: {
