@@ -21,8 +21,7 @@ export async function migrate(driver: Driver): Promise<string[]> {
     }
     const pending = known.filter((each) => !applied.includes(each)).sort();
     await apply(execute, pending).catch(needsOwner(`Migrations are pending (${pending.join(", ")})`));
-    // pg-boss would make it, but of replicas that do so at once, one can fail with an error that it does not expect.
-    if (pending.length > 0) await execute("CREATE SCHEMA IF NOT EXISTS pgboss");
+    await provideQueueSchema(execute).catch(needsOwner("The job queue's schema is missing"));
     await requireGrants(execute);
     return pending;
   });
@@ -35,6 +34,12 @@ async function appliedMigrations(execute: Execute): Promise<string[]> {
     await execute("CREATE TABLE migration (name text PRIMARY KEY, applied_at timestamptz NOT NULL DEFAULT now())");
   }
   return (await execute<{ name: string }>("SELECT name FROM migration ORDER BY name")).map((row) => row.name);
+}
+
+/** pg-boss would make it, but of replicas that do so at once, one can fail with an error that it does not expect. */
+async function provideQueueSchema(execute: Execute): Promise<void> {
+  const found = await execute("SELECT 1 FROM pg_namespace WHERE nspname = 'pgboss'");
+  if (found.length === 0) await execute("CREATE SCHEMA pgboss");
 }
 
 async function apply(execute: Execute, names: readonly string[]): Promise<void> {

@@ -29,7 +29,7 @@ export interface Jobs {
 export async function installJobs(driver: Driver): Promise<void> {
   const boss = await startBoss(driver);
   try {
-    for (const queue of QUEUES) await ensureQueue(boss, queue);
+    for (const queue of QUEUES) await ensureQueue(driver, boss, queue);
   } finally {
     await boss.stop({ graceful: false });
   }
@@ -77,7 +77,7 @@ export async function startJobs(driver: Driver, log: Logger): Promise<Jobs> {
       else if (delayS * 1000 < POLL_MS) tx.afterCommit(() => setTimeout(nudge, delayS * 1000).unref());
     },
     async work(queue, { concurrency }, handler) {
-      await ensureQueue(boss, queue);
+      await ensureQueue(driver, boss, queue);
       const worker = new Worker(boss, queue, concurrency, handler as (data: object) => Promise<void>, log);
       workers.set(queue, worker);
       worker.nudge();
@@ -97,10 +97,15 @@ function startBoss(driver: Driver): Promise<PgBoss> {
   return new PgBoss({ db, schedule: false }).start().catch(needsOwner("The job queue's tables are not up to date"));
 }
 
-async function ensureQueue(boss: PgBoss, name: string): Promise<void> {
+/** Replicas take turns. With `createQueue`, which takes no lock, two that start together deadlock. */
+async function ensureQueue(driver: Driver, boss: PgBoss, name: string): Promise<void> {
   if (await boss.getQueue(name)) return;
-  await boss
-    .createQueue(name, { name, expireInSeconds: LEASE_S, retryLimit: 10, retryDelay: 1, retryBackoff: true })
+  const options = { policy: "standard", expireInSeconds: LEASE_S, retryLimit: 10, retryDelay: 1, retryBackoff: true };
+  await driver
+    .execute(
+      "SELECT pgboss.create_queue($1, $2::text::json) FROM pg_advisory_xact_lock(hashtext('signalbox.queues'))",
+      [name, JSON.stringify(options)],
+    )
     .catch(needsOwner(`The job queue ${name} is missing`));
 }
 
