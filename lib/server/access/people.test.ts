@@ -112,7 +112,11 @@ describeOnAnyDatabase(
       const streams = [await listen(session), await listen(bearer)];
       const bystander = await listen({ authorization: `Bearer ${operator.token}` });
 
+      const isColleague = async () => (await operator.get("/people")).text.includes(email);
+      expect(await isColleague()).toBe(true);
+
       for (let round = 0; round < 2; round++) expect((await admin.post(`/users/${id}/deactivate`)).status).toBe(200);
+      expect(await isColleague()).toBe(false);
       await expect.poll(() => streams.map(({ isOpen }) => isOpen), { timeout: 5000 }).toEqual([false, false]);
       expect((await usePassword(email, "a good password")).body.code).toBe("wrong_credentials");
       expect((await admin.post("/users", { email, role: "reviewer" })).body.code).toBe("deactivated");

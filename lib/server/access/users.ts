@@ -98,10 +98,11 @@ export async function userView({ prisma }: Queryable, id: string): Promise<UserV
 export async function listUsers(
   { prisma }: Queryable,
   { limit, cursor }: z.infer<typeof pageQuery>,
+  only: { deactivatedAt?: null } = {},
 ): Promise<Page<UserView>> {
   const [after] = cursor ? decodeCursor(cursor, z.tuple([z.string()])) : [""];
   const rows = await prisma.user.findMany({
-    where: { email: { gt: after } },
+    where: { email: { gt: after }, ...only },
     orderBy: { email: "asc" },
     take: limit + 1,
     include: withProviderAccount,

@@ -7,7 +7,7 @@ import { listUsers } from "../access/users";
 import type { Queryable } from "../database/database";
 
 export async function listColleagues(db: Queryable, query: z.infer<typeof pageQuery>): Promise<Page<Colleague>> {
-  const { data, next_cursor } = await listUsers(db, query);
+  const { data, next_cursor } = await listUsers(db, query, { deactivatedAt: null });
   return { data: data.map(({ id, email, role }) => ({ id, name: email, role })), next_cursor };
 }
 
