@@ -4,6 +4,7 @@ import {
   auditQuery,
   blobViewSchema,
   exportQuery,
+  logStatusSchema,
   runEvidenceSchema,
   verificationSchema,
   verifyQuery,
@@ -17,6 +18,7 @@ import { textFile } from "../../lib/server/http/responses";
 import { AUDITORS, PEOPLE, route } from "../../lib/server/http/route";
 import { searchHistory } from "../../lib/server/privacy/search-history";
 import { currentPublicKey, issueCheckpoint } from "../../lib/server/sealing/issue-checkpoint";
+import { logStatus } from "../../lib/server/sealing/log-status";
 
 export const auditRoutes = [
   route({
@@ -54,6 +56,14 @@ export const auditRoutes = [
     query: verifyQuery,
     response: verificationSchema,
     handle: ({ query, context }) => verifyStore(context, query.run_id, query.checkpoint),
+  }),
+  route({
+    method: "GET",
+    path: "/audit/status",
+    summary: "See how much of the log is sealed, and that its tree has only grown. It reads no event",
+    roles: AUDITORS,
+    response: logStatusSchema,
+    handle: ({ context }) => logStatus(context),
   }),
   route({
     method: "GET",

@@ -47,6 +47,7 @@ const ADMITTED: Record<string, string> = {
   "GET /audit/blobs/{stream}/{hash}": PEOPLE,
   "GET /audit/export": AUDITORS,
   "GET /audit/verify": AUDITORS,
+  "GET /audit/status": AUDITORS,
   "GET /audit/checkpoint": AUDITORS,
   "GET /audit/key": AUDITORS,
 

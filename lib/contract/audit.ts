@@ -79,6 +79,13 @@ export const verificationSchema = z.object({
 });
 export type Verification = z.infer<typeof verificationSchema>;
 
+export const logStatusSchema = z.object({
+  sealed: z.int().meta({ description: "Events that the newest checkpoint covers" }),
+  unsealed: z.int(),
+  problem: z.string().nullable().meta({ description: "Why the log's tree cannot be trusted" }),
+});
+export type LogStatus = z.infer<typeof logStatusSchema>;
+
 const evidenceCallSchema = z.object({
   seq: z.int().meta({ description: "Of the event that holds its arguments" }),
   step_id: z.string(),

@@ -1,13 +1,14 @@
 import { beforeAll, expect, test, vi } from "vitest";
 import { describeOnDatabases } from "../../../test/support/server";
 import { SYSTEM, type Actor } from "../../core/actor";
-import { hashEvent } from "../../core/audit/chain";
 import type { NewEvent } from "../../core/audit/event";
+import { toLine } from "../../core/audit/export-lines";
 import { verifyExport } from "../../core/audit/verify-export";
 import { parseJson, stringifyJson } from "../../core/json";
 import { searchable } from "../../core/text";
 import type { Tx } from "../database/database";
 import { appendEvents } from "./append-events";
+import { linesOf } from "./export-lines";
 import { readStream } from "./read-events";
 import { recordSystemEvent } from "./system-events";
 import { verifyStore } from "./verify-store";
@@ -62,10 +63,14 @@ describeOnDatabases("the audit log", (getServer, kind) => {
         }),
         event({
           type: "attempt.succeeded",
-          data: { tool: "refund", step_id: "step_one" },
+          data: { tool: "refund", step_id: "step_one", number: "1" },
           content: parseJson<object>(AWKWARD),
         }),
-        event({ type: "patch.approved", actor: ADA, data: { risk: "high", tools: ["refund"], patch_id: "p1" } }),
+        event({
+          type: "patch.approved",
+          actor: ADA,
+          data: { risk: "high", tools: ["refund"], patch_id: "p1", number: 1, valid: true },
+        }),
         event({
           type: "patch.applied",
           data: { escalation_id: "e1" },
@@ -122,6 +127,11 @@ describeOnDatabases("the audit log", (getServer, kind) => {
     ["type=patch_applied", []],
     ["risk=high&risk=low", [1, 3]],
     ["tool=refund", [2, 3]],
+    ["where=number=1", [2, 3]],
+    ["where=number=1,valid=true", [3]],
+    ["where=step_id=step_one", [2]],
+    ["where=number=01", []],
+    ["actor_type=user", [3]],
     ["patch_id=p1", [3]],
     ["escalation_id=e1", [4]],
     ['label=team="a"', [1, 2, 3, 4]],
@@ -159,6 +169,14 @@ describeOnDatabases("the audit log", (getServer, kind) => {
     expect(query.includes("desc") ? seqs.reverse() : seqs).toEqual(
       Array.from({ length: 1000 }, (_, index) => index + 1),
     );
+  });
+
+  test("exports more unsealed events than fit a page", async () => {
+    const lines = [];
+    const selection = { filters: {}, content: true, checkpoint: null, earlier: [] };
+    for await (const batch of linesOf(database(), selection)) lines.push(...batch.map(toLine));
+    const [{ events }] = await database().query<any>("SELECT count(*)::int AS events FROM audit_event");
+    expect(await verifyExport(lines, { partial: false })).toMatchObject({ ok: true, events });
   });
 
   test("verifies 1,000 events of one millisecond outside UTC, and finds one changed nested value", async () => {

@@ -1,4 +1,5 @@
 import type { Actor } from "../../core/actor";
+import type { AuditBlob } from "../../core/audit/chain";
 import type { AuditEvent } from "../../core/audit/event";
 import type { JsonObject } from "../../core/json";
 
@@ -22,12 +23,13 @@ export interface EventRow {
   small_content?: string | null;
 }
 
-export function selectEvents(withBlobs: boolean): string {
+/** `join` narrows the events before their blobs are looked up. */
+export function selectEvents(withBlobs: boolean, join = ""): string {
   const columns = `event.stream, event.seq, event.position::float8, event.at, event.actor_type, event.actor_id,
     event.actor_name, event.actor_role, event.type, event.data::text, event.prev_hash, event.hash`;
-  if (!withBlobs) return `SELECT ${columns} FROM audit_event AS event`;
+  if (!withBlobs) return `SELECT ${columns} FROM audit_event AS event ${join}`;
   // The LIMIT makes this one index lookup for each event, also on a store that has no statistics yet.
-  return `SELECT ${columns}, blob.* FROM audit_event AS event LEFT JOIN LATERAL (
+  return `SELECT ${columns}, blob.* FROM audit_event AS event ${join} LEFT JOIN LATERAL (
     SELECT salt, CASE WHEN octet_length(content) <= ${SMALL_BLOB_BYTES} THEN content END AS small_content
     FROM audit_blob WHERE stream = event.stream AND hash = event.data->>'content_hash' LIMIT 1
   ) AS blob ON true`;
@@ -44,4 +46,17 @@ export function toEvent(row: EventRow): AuditEvent {
     prev_hash: row.prev_hash,
     hash: row.hash,
   };
+}
+
+export function hasLargeBlob({ salt, small_content }: EventRow): boolean {
+  return typeof salt === "string" && small_content === null;
+}
+
+export function smallBlobOf(
+  { stream, data }: AuditEvent,
+  { salt, small_content: content }: EventRow,
+): AuditBlob | null {
+  return typeof salt === "string" && typeof content === "string"
+    ? { stream, hash: data.content_hash as string, salt, content }
+    : null;
 }

@@ -54,10 +54,12 @@ async function* jsonLines(context: Context, { format, content, since, ...filters
   const selection = { filters, content, checkpoint, earlier: [...(await recentlyIssued(database)), since ?? 0] };
   yield toLine(headerOf(selection));
   const totals = { events: 0, blobs: 0 };
-  for await (const line of linesOf(database, selection)) {
-    if ("seq" in line) totals.events++;
-    else if (line.kind === "blob") totals.blobs++;
-    yield toLine(line);
+  for await (const lines of linesOf(database, selection)) {
+    for (const line of lines) {
+      if ("seq" in line) totals.events++;
+      else if (line.kind === "blob") totals.blobs++;
+      yield toLine(line);
+    }
   }
   yield toLine({ kind: "end", ...totals });
 }

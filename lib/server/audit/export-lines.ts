@@ -1,10 +1,11 @@
 import type { AuditFilters } from "../../contract/audit";
 import type { Checkpoint } from "../../core/audit/checkpoint";
+import { ERASURE } from "../../core/audit/event";
 import { EXPORT_FORMAT, type ExportLine, type Header } from "../../core/audit/export-lines";
 import { consistencySpans, inclusionSpans } from "../../core/audit/merkle";
 import type { Database, Sql } from "../database/database";
 import { readHashes } from "../sealing/stored-tree";
-import { selectEvents, toEvent, type EventRow } from "./event-rows";
+import { hasLargeBlob, selectEvents, smallBlobOf, toEvent, type EventRow } from "./event-rows";
 import { blobOf, newestPosition, PAGE_SIZE, readPages } from "./read-events";
 
 type Line = Exclude<ExportLine, Header>;
@@ -32,9 +33,30 @@ export function headerOf({ filters, content, checkpoint }: Selection): Header {
   };
 }
 
-/** All that stands between the header and the closing line. */
-export function linesOf(database: Database, selection: Selection): AsyncGenerator<Line> {
-  return isWhole(selection.filters) ? inLogOrder(database.direct, selection) : withProofs(database, selection);
+/** All that stands between the header and the closing line, in batches. */
+export async function* linesOf(database: Database, selection: Selection): AsyncGenerator<Line[]> {
+  const { filters, content } = selection;
+  const bare = new Map<string, number>();
+  for await (const lines of isWhole(filters) ? inLogOrder(database, selection) : withProofs(database, selection)) {
+    if (content) noteBare(bare, lines);
+    yield lines;
+  }
+  // A run that was erased meanwhile has lost its blobs, and its labels, by an event that is newer than all of the above.
+  for (const [run_id, seq] of bare) {
+    for await (const rows of readPages(database, { ...filters, label: undefined, run_id, from_seq: seq + 1 }, true))
+      yield* linesOfRows(database, rows);
+  }
+}
+
+/** Keeps the last `seq` of each stream that lacks a blob, until its erasure comes. */
+function noteBare(bare: Map<string, number>, lines: readonly Line[]): void {
+  for (const [place, line] of lines.entries()) {
+    if (!("seq" in line)) continue;
+    const next = lines[place + 1];
+    const lacksBlob = line.data.content_hash !== undefined && !(next && "salt" in next);
+    if (line.type === ERASURE) bare.delete(line.stream);
+    else if (lacksBlob || bare.has(line.stream)) bare.set(line.stream, line.seq);
+  }
 }
 
 function isWhole(filters: Selection["filters"]): boolean {
@@ -42,13 +64,15 @@ function isWhole(filters: Selection["filters"]): boolean {
 }
 
 /** The sealed events in the tree's own order, which is all the proof that they need, and then the others. */
-async function* inLogOrder(db: Sql, { content, checkpoint }: Selection): AsyncGenerator<Line> {
+async function* inLogOrder({ direct: db }: Database, { content, checkpoint }: Selection): AsyncGenerator<Line[]> {
   const size = checkpoint?.size ?? 0;
   const newest = await newestPosition(db);
-  type Row = { leaf_stream: string; leaf_seq: number; leaf_hash: string } & (EventRow | { hash: null });
-  const readPage = (from: number): Promise<Row[]> =>
-    db.query<Row>(
-      `SELECT leaf.stream AS leaf_stream, leaf.seq AS leaf_seq, leaf.hash AS leaf_hash, found.* FROM log_leaf AS leaf
+  // The place of a leaf is read only if its event is not there as it was sealed.
+  const readPage = (from: number): Promise<(EventRow & { lost: string | null })[]> =>
+    db.query(
+      `SELECT found.*, CASE WHEN found.hash IS DISTINCT FROM leaf.hash THEN json_build_object(
+         'kind', 'lost', 'stream', leaf.stream, 'event_seq', leaf.seq, 'replaced', found.hash IS NOT NULL)::text END AS lost
+       FROM log_leaf AS leaf
        LEFT JOIN LATERAL (${selectEvents(content)} WHERE event.stream = leaf.stream AND event.seq = leaf.seq LIMIT 1) AS found ON true
        WHERE index >= $1::bigint AND index < $2::bigint ORDER BY index`,
       [from, Math.min(from + PAGE_SIZE, size)],
@@ -57,27 +81,35 @@ async function* inLogOrder(db: Sql, { content, checkpoint }: Selection): AsyncGe
     const rows = await coming;
     // The database reads the next page while this one is used. Its failure is met when that page is awaited.
     (coming = readPage(from + PAGE_SIZE)).catch(() => undefined);
-    for (const row of rows) {
-      const { leaf_stream: stream, leaf_seq: event_seq, leaf_hash, hash } = row;
-      if (hash !== leaf_hash) yield { kind: "lost", stream, event_seq, replaced: hash !== null };
-      if (row.hash !== null) yield* linesOfRow(db, row);
+    let done = 0;
+    for (const [place, { lost, hash }] of rows.entries()) {
+      if (lost === null) continue;
+      yield* linesOfRows(db, rows.slice(done, place));
+      yield [JSON.parse(lost) as Lost];
+      done = hash ? place : place + 1;
     }
+    yield* linesOfRows(db, rows.slice(done));
   }
+  // Stream by stream, so that a write that commits between two pages leaves no gap.
+  const unsealed = `JOIN (
+    SELECT stream, seq FROM audit_event WHERE (stream, seq) > ($1, $2::int) AND position <= $3::bigint AND NOT EXISTS (
+      SELECT FROM log_leaf WHERE stream = audit_event.stream AND seq = audit_event.seq AND index < $4::bigint)
+    ORDER BY stream, seq LIMIT ${PAGE_SIZE}) AS unsealed USING (stream, seq)`;
   for (let rows: EventRow[] | undefined; rows === undefined || rows.length === PAGE_SIZE;) {
-    rows = await db.query<EventRow>(
-      `${selectEvents(content)} WHERE event.position > $1::bigint AND event.position <= $2::bigint
-         AND NOT EXISTS (SELECT FROM log_leaf WHERE stream = event.stream AND seq = event.seq AND index < $3::bigint)
-       ORDER BY event.position LIMIT ${PAGE_SIZE}`,
-      [rows?.at(-1)?.position ?? 0, newest, size],
-    );
-    for (const row of rows) yield* linesOfRow(db, row);
+    rows = await db.query<EventRow>(`${selectEvents(content, unsealed)} ORDER BY event.stream, event.seq`, [
+      rows?.at(-1)?.stream ?? "",
+      rows?.at(-1)?.seq ?? 0,
+      newest,
+      size,
+    ]);
+    yield* linesOfRows(db, rows);
   }
 }
 
 async function* withProofs(
   database: Database,
   { filters, content, checkpoint, earlier }: Selection,
-): AsyncGenerator<Line> {
+): AsyncGenerator<Line[]> {
   const db = database.direct;
   const size = checkpoint?.size ?? 0;
   const links = [...new Set(earlier)]
@@ -87,8 +119,8 @@ async function* withProofs(
     db,
     links.flatMap(({ spans }) => spans),
   );
-  for (const { older, spans } of links) yield { kind: "consistency", size: older, path: spans.map(linkHash) };
-  if (filters.run_id !== undefined) yield* await lostFrom(db, filters.run_id);
+  yield links.map(({ older, spans }) => ({ kind: "consistency", size: older, path: spans.map(linkHash) }));
+  if (filters.run_id !== undefined) yield await lostFrom(db, filters.run_id);
 
   for await (const rows of readPages(database, filters, content)) {
     const indexes = await db.query<{ index: number | null }>(
@@ -101,19 +133,29 @@ async function* withProofs(
       db,
       proofs.flatMap((proof) => proof?.spans ?? []),
     );
-    for (const [place, row] of rows.entries()) {
-      yield* linesOfRow(db, row);
-      const proof = proofs[place];
-      if (proof) yield { kind: "proof", index: proof.index, path: proof.spans.map(hashOf) };
-    }
+    const proofLines = proofs.map(
+      (proof): Line | null => proof && { kind: "proof", index: proof.index, path: proof.spans.map(hashOf) },
+    );
+    yield* linesOfRows(db, rows, proofLines);
   }
 }
 
-async function* linesOfRow(db: Sql, row: EventRow): AsyncGenerator<Line> {
-  const event = toEvent(row);
-  yield event;
-  const blob = await blobOf(db, event, row);
-  if (blob) yield { kind: "blob", ...blob };
+/** Each event with its blob and its proof. A large blob ends its batch, so that only one is held at a time. */
+async function* linesOfRows(db: Sql, rows: EventRow[], proofs: (Line | null)[] = []): AsyncGenerator<Line[]> {
+  let lines: Line[] = [];
+  for (const [place, row] of rows.entries()) {
+    const event = toEvent(row);
+    const isLarge = hasLargeBlob(row);
+    const blob = isLarge ? await blobOf(db, event, row) : smallBlobOf(event, row);
+    const proof = proofs[place];
+    lines.push(event);
+    if (blob) lines.push({ kind: "blob", ...blob });
+    if (proof) lines.push(proof);
+    if (!isLarge) continue;
+    yield lines;
+    lines = [];
+  }
+  yield lines;
 }
 
 /** The first of a stream's sealed events that is not there as it was sealed. */

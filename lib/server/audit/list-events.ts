@@ -5,22 +5,16 @@ import { parseJson, type Json } from "../../core/json";
 import { Refusal } from "../../core/refusal";
 import type { Queryable } from "../database/database";
 import { decodeCursor, toPage } from "../http/cursor";
-import { selectEvents, toEvent, type EventRow } from "./event-rows";
-import { conditionsOf } from "./filters";
+import { readRunSecrets } from "../privacy/run-secrets";
+import { toEvent, type EventRow } from "./event-rows";
+import { findPage, keyOf } from "./find-page";
 import { readBlob } from "./read-events";
 
 export async function listEvents(db: Queryable, query: z.infer<typeof auditQuery>): Promise<AuditPage> {
-  const { limit, cursor, order, content } = query;
-  // Within one stream the two orders agree, and the primary key serves this one.
-  const key = query.run_id === undefined ? "position" : "seq";
+  const { limit, cursor, content } = query;
   const [after] = cursor ? decodeCursor(cursor, z.tuple([z.int()])) : [];
-  const conditions = await conditionsOf(db, query);
-  const { sql, params } = conditions.add(`event.${key} ${order === "asc" ? ">" : "<"} ?::bigint`, after);
-  const rows = await db.query<EventRow>(
-    `${selectEvents(content)} WHERE ${sql} ORDER BY event.${key} ${order} LIMIT ${limit + 1}`,
-    params,
-  );
-  const page = toPage(rows, limit, (row) => [row[key]], toEvent);
+  const rows = await findPage(db, { ...query, after, limit: limit + 1 });
+  const page = toPage(rows, limit, (row) => [row[keyOf(query)]], toEvent);
   return content ? { ...page, contents: contentsOf(page.data, rows), goals: await goalsOf(db, page.data) } : page;
 }
 
@@ -28,7 +22,13 @@ export async function showBlob(db: Queryable, stream: string, hash: string): Pro
   const blob = await readBlob(db, stream, hash);
   if (!blob)
     throw new Refusal("not_found", "unknown_blob", `The stream ${stream} has no content with the hash ${hash}.`);
-  return { hash, content: parseJson(blob.content) };
+  // A tool's schema can mark its whole output as secret, and only the event says which tool it was.
+  const [naming] = await db.query<{ tool: string | null }>(
+    "SELECT data->>'tool' AS tool FROM audit_event WHERE stream = $1 AND data @> $2::text::jsonb",
+    [stream, JSON.stringify({ content_hash: hash })],
+  );
+  const content = parseJson(blob.content);
+  return { hash, content: naming?.tool ? (await readRunSecrets(db, stream)).mask(content, naming.tool) : content };
 }
 
 function contentsOf(events: AuditEvent[], rows: EventRow[]): Record<string, Json> {

@@ -3,7 +3,7 @@ import type { AuditBlob } from "../../core/audit/chain";
 import type { AuditEvent } from "../../core/audit/event";
 import { parseJson, type Json } from "../../core/json";
 import type { Queryable, Sql } from "../database/database";
-import { selectEvents, toEvent, type EventRow } from "./event-rows";
+import { hasLargeBlob, selectEvents, smallBlobOf, toEvent, type EventRow } from "./event-rows";
 import { conditionsOf } from "./filters";
 
 export const PAGE_SIZE = 500;
@@ -77,9 +77,6 @@ export async function readBlob(db: Sql, stream: string, hash: string): Promise<A
   return (await db.query<AuditBlob>(sql, [stream, hash]))[0] ?? null;
 }
 
-export async function blobOf(db: Sql, { stream, data }: AuditEvent, row: EventRow): Promise<AuditBlob | null> {
-  const hash = data.content_hash;
-  if (typeof hash !== "string" || typeof row.salt !== "string") return null;
-  if (typeof row.small_content !== "string") return readBlob(db, stream, hash);
-  return { stream, hash, salt: row.salt, content: row.small_content };
+export async function blobOf(db: Sql, event: AuditEvent, row: EventRow): Promise<AuditBlob | null> {
+  return hasLargeBlob(row) ? readBlob(db, event.stream, event.data.content_hash as string) : smallBlobOf(event, row);
 }

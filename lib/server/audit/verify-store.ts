@@ -36,9 +36,9 @@ export async function verifyStore(context: PublicContext, stream?: string, kept?
     checkpoint: checkpoint?.note ?? null,
   });
   try {
-    for await (const line of linesOf(database, selection)) {
+    for await (const lines of linesOf(database, selection)) {
       signal.throwIfAborted();
-      check.add(line);
+      for (const line of lines) check.add(line);
     }
     await checkEnds(database, stream);
     check.finish();

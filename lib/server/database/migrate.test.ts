@@ -54,7 +54,7 @@ const FOUND = `
     SELECT string_agg(attname, ',' ORDER BY place)
     FROM unnest(indkey::int2[]) WITH ORDINALITY AS key (number, place)
     JOIN pg_attribute ON attrelid = indrelid AND attnum = number))
-  FROM tables JOIN pg_index ON indrelid = oid`;
+  FROM tables JOIN pg_index ON indrelid = oid WHERE indexprs IS NULL`;
 
 describeOnDatabases("migrations", (getServer, kind) => {
   test("give exactly the columns and indexes of schema.prisma", async () => {
@@ -81,10 +81,21 @@ describeOnDatabases("migrations", (getServer, kind) => {
   });
 });
 
-test.skipIf(!hasPostgres)("replicas that start together on an empty database all come up", async () => {
-  const store = await createStore("postgres");
-  onTestFinished(store.remove);
-  const replicas = await Promise.all([1, 2, 3, 4].map(() => openServices(readSettings(store.env))));
-  expect(await Promise.all(replicas.map(({ database }) => database.prisma.systemHead.count()))).toEqual([1, 1, 1, 1]);
-  await Promise.all(replicas.map(closeServices));
-});
+test.skipIf(!hasPostgres)(
+  "replicas that start together all come up, on an empty database or with no queue",
+  async () => {
+    const store = await createStore("postgres");
+    onTestFinished(store.remove);
+    for (let round = 0; round < 2; round++) {
+      const replicas = await Promise.all([1, 2, 3, 4].map(() => openServices(readSettings(store.env))));
+      for (const queue of ["announce", "deliver"])
+      await Promise.all(replicas.map(({ jobs }) => jobs.work(queue, { concurrency: 1 }, async () => {})));
+      expect(await Promise.all(replicas.map(({ database }) => database.prisma.systemHead.count()))).toEqual([
+        1, 1, 1, 1,
+      ]);
+      await Promise.all(replicas.map(({ jobs }) => jobs.stop()));
+      await replicas[0]!.database.query("DROP SCHEMA pgboss CASCADE");
+      await Promise.all(replicas.map(closeServices));
+    }
+  },
+);

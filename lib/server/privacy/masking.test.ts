@@ -85,6 +85,15 @@ describeOnAnyDatabase(
       expect(await verifyExport(exported.split("\n"), { partial: false })).toMatchObject({ ok: true });
     });
 
+    test("that are a tool's whole output are masked in its blob, however short", async () => {
+      const tools = [{ name: "code", effect: "read", output_schema: { writeOnly: true } }];
+      const run = await startRun(getServer(), { tools, steps: [{ id: "a", tool: "code" }] });
+      await run.succeed(await run.take(), { digits: 4711 });
+      const { data } = (await run.events()).find(({ type }) => type === "attempt.succeeded");
+      const { content } = await ok(getServer().operator.get(`/audit/blobs/${run.id}/${data.content_hash}`));
+      expect(content.output).toEqual({ digits: "[masked]" });
+    });
+
     test("stay out of a notification", async () => {
       const kit = messageKit(getServer());
       const hook = await kit.hook("slack");

@@ -9,14 +9,15 @@ import {
   type Checkpoint,
   type PublicKey,
 } from "../../core/audit/checkpoint";
-import { consistencySpans, provesConsistency, type Tree } from "../../core/audit/merkle";
-import { Refusal } from "../../core/refusal";
+import type { Tree } from "../../core/audit/merkle";
 import { recordSystemEvent } from "../audit/system-events";
-import type { Sql, SqlTx } from "../database/database";
+import type { SqlTx } from "../database/database";
+import { isDuplicate } from "../database/failures";
 import type { Services } from "../services";
-import { lastSeen, lastSeenFile, remember } from "./last-seen";
+import { lastSeen, remember } from "./last-seen";
 import { signingKey } from "./signing-key";
-import { readHashes, SMALLEST_STORED, storedCheckpoint, storedTree } from "./stored-tree";
+import { sealingStopped, soundHead } from "./sound-head";
+import { SMALLEST_STORED } from "./stored-tree";
 
 const BATCH = 5000;
 
@@ -42,36 +43,19 @@ export async function seal(services: Services): Promise<Checkpoint> {
 
 async function sealBatch(tx: SqlTx, services: Services): Promise<{ checkpoint: Checkpoint; added: number }> {
   await tx.query("SELECT id FROM log_head FOR UPDATE");
-  const before = await storedCheckpoint(tx);
-  const tree = await storedTree(tx, before?.size ?? 0);
-  await refuseFork(tx, services, before, tree);
+  const { checkpoint: before, tree } = await soundHead(tx, services);
 
   const origin = before?.origin ?? `signalbox/${randomBytes(8).toString("hex")}`;
   const key = signingKey(services.settings);
   const publicKey = publicKeyOf(origin, key);
   if (before && !isSignedBy(before.note, [publicKey])) await recordNewKey(tx, publicKey);
 
-  const added = await addLeaves(tx, tree);
+  const added = await addLeaves(tx, tree).catch((error: unknown) => {
+    throw isDuplicate(error) ? sealingStopped("a new event stands in the place of one that was sealed.") : error;
+  });
   const checkpoint = signCheckpoint(origin, tree, key);
   if (checkpoint.note !== before?.note) await tx.query("UPDATE log_head SET checkpoint = $1", [checkpoint.note]);
   return { checkpoint, added };
-}
-
-/** Two checkpoints that contradict each other must never be signed, or the key would vouch for a forgery. */
-async function refuseFork(db: Sql, services: Services, stored: Checkpoint | null, tree: Tree): Promise<void> {
-  const seen = lastSeen(services);
-  const refuse = (cause: string): Refusal => new Refusal("conflict", "log_forked", `Sealing has stopped: ${cause}`);
-  if (stored && stored.root !== tree.root) throw refuse("the stored tree is not the one that was signed.");
-  if (!seen || (stored?.origin === seen.origin && (await grewFrom(db, seen, stored)))) return;
-  throw refuse(
-    `the log does not continue the ${seen.size} events that this server saw sealed. If a backup was restored on purpose, ` +
-      `stop the server, remove ${lastSeenFile(services.settings)}, and start it with a new signing key.`,
-  );
-}
-
-async function grewFrom(db: Sql, older: Checkpoint, newer: Checkpoint): Promise<boolean> {
-  const spans = older.size > 0 && older.size < newer.size ? consistencySpans(older.size, newer.size) : [];
-  return provesConsistency(older, newer, spans.length === 0 ? [] : spans.map(await readHashes(db, spans)));
 }
 
 async function recordNewKey(tx: SqlTx, { text: key }: PublicKey): Promise<void> {
