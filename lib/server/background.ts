@@ -10,6 +10,7 @@ import { sweepTraces } from "./otlp/sweep";
 import { draftPatch } from "./patches/draft-patch";
 import { eraseExpired } from "./privacy/erase-run";
 import { readRunSecrets } from "./privacy/run-secrets";
+import { forgetErasedReplays } from "./replay/run-at";
 import { modelWork, type ModelWork } from "./runs/model-work";
 import { requeueJobs, type ModelJob, type ModelQueue } from "./runs/queue-jobs";
 import { sealIfDue } from "./sealing/seal";
@@ -19,6 +20,7 @@ const LEASE_SWEEP_MS = 500;
 const DEADLINE_SWEEP_MS = 500;
 const SEAL_MS = 2000;
 const TRACE_SWEEP_MS = 1000;
+const REPLAY_SWEEP_MS = 5000;
 const SILENCE_SWEEP_MS = 60_000;
 const RETENTION_SWEEP_MS = 60_000;
 /** Brings back a job that spent its retries while the database was failing. */
@@ -47,7 +49,7 @@ export async function startBackgroundWork(services: Services): Promise<() => Pro
   await requeueJobs(services);
   await startDeliveries(services, signal);
 
-  async function every(intervalMs: number, sweep: () => Promise<void>): Promise<void> {
+  async function every(intervalMs: number, sweep: () => Promise<unknown>): Promise<void> {
     let lastFailure: string | undefined;
     while (await sleep(intervalMs, true, { signal }).catch(() => false)) {
       const failure = await sweep().then(() => undefined, String);
@@ -63,6 +65,7 @@ export async function startBackgroundWork(services: Services): Promise<() => Pro
     every(SEAL_MS, () => sealIfDue(services)),
     every(TRACE_SWEEP_MS, () => sweepTraces(services)),
     every(RETENTION_SWEEP_MS, () => eraseExpired(services, signal)),
+    every(REPLAY_SWEEP_MS, () => forgetErasedReplays(services.database.direct)),
     every(REQUEUE_MS, () => requeueJobs(services)),
   ];
   return async () => {

@@ -1,6 +1,7 @@
 import type { Message } from "../../core/notification/message";
 import type { Tx } from "../database/database";
 import type { Channel, Delivery } from "../database/generated/client";
+import { erasedAmong } from "../privacy/erased-runs";
 import type { Services } from "../services";
 import { turnOffChannel } from "./change-channels";
 import { CHECKPOINT, sendCheckpoint, supersedeDeadCheckpoints } from "./checkpoints";
@@ -63,6 +64,8 @@ async function recordTry(
   const { ok, problem, detail, retryAfterS, gone } = outcome;
   // Before the delivery's row is locked: removing a channel takes the two locks in this order too.
   if (gone) await turnOffChannel(tx, due.channel);
+  // The receiver's answer may quote the message, whose run may have been erased while it was on its way.
+  const isErased = about && detail && (await erasedAmong(tx, [about.run_id])).length > 0;
   const backoffS = services.settings.messages.retryS[due.attempts];
   const waitS =
     retryAfterS === undefined || backoffS === undefined
@@ -76,7 +79,7 @@ async function recordTry(
   const shown = { count: about?.count, runId: about?.run_id, itemId: about?.patch_id ?? about?.escalation_id };
   const { count } = await tx.prisma.delivery.updateMany({
     where: { id: due.id, status: "pending", attempts: due.attempts },
-    data: { attempts, problem, detail, ...shown, ...next },
+    data: { attempts, problem, detail: isErased ? null : detail, ...shown, ...next },
   });
   if (count > 0 && waitS !== null) {
     await services.jobs.send(tx, DELIVER, { id: due.id, attempts } satisfies DeliverJob, waitS);

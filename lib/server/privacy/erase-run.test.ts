@@ -3,6 +3,7 @@ import { ok, startRun } from "../../../test/support/api-kit";
 import { messageKit, QUICK_MESSAGES } from "../../../test/support/message-kit";
 import { describeOnAnyDatabase } from "../../../test/support/server";
 import { hasPostgres } from "../../../test/support/stores";
+import { tablesHolding } from "../../../test/support/tables-holding";
 import { verifyExport } from "../../core/audit/verify-export";
 import { eraseExpired } from "./erase-run";
 
@@ -19,14 +20,7 @@ describeOnAnyDatabase(
       return run;
     };
 
-    async function tablesWithMarker() {
-      const tables = await sql<{ name: string }>(
-        "SELECT format('%I.%I', schemaname, tablename) AS name FROM pg_tables WHERE schemaname IN ('public', 'pgboss')",
-      );
-      const scans = tables.map(({ name }) => `SELECT '${name}' AS name FROM ${name} AS r WHERE r::text ILIKE $1`);
-      const found = await sql<{ name: string }>(`${scans.join(" UNION ")} ORDER BY 1`, `%${MARKER}%`);
-      return found.map(({ name }) => name.replace("public.", ""));
-    }
+    const tablesWithMarker = () => tablesHolding(getServer().services.database, MARKER);
 
     async function expectToVerify() {
       const { auditor } = getServer();

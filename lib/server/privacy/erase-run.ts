@@ -71,7 +71,7 @@ async function eraseCopies(tx: SqlTx, runId: string, { agent, external_id }: Bri
     erasedExternalId(external_id),
   ]);
   await eraseAnswers(tx, runId);
-  // A job holds only a record's id, but one that failed keeps its error.
+  // A job holds only a record's id. It would fail again and again on a record that is gone.
   await tx.query("DELETE FROM pgboss.job WHERE 'run_' || split_part(data->>'id', '_', 2) = $1", [runId]);
   const traceId = /^otlp-(.+)-\d+$/.exec(external_id ?? "")?.[1];
   if (traceId) await tx.query("DELETE FROM pending_span WHERE agent_id = $1 AND trace_id = $2", [agent.id, traceId]);

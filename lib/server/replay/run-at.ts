@@ -3,7 +3,9 @@ import { invalid } from "../../core/refusal";
 import { refuseIfErased } from "../../core/run/erasure";
 import { blankRun, workingCopy } from "../../core/run/evolve";
 import type { Run } from "../../core/run/state";
+import type { Sql } from "../database/database";
 import type { Context } from "../http/route";
+import { erasedAmong } from "../privacy/erased-runs";
 import { readRun } from "../runs/store/load";
 import { replayOnto } from "./recorded-events";
 
@@ -33,4 +35,11 @@ export async function runAt(context: Context, runId: string, wanted: number | un
     checkpointsOf.set(runId, checkpoints);
   }
   return run;
+}
+
+/** For the background of every replica, since any of them may have erased a run that this one has replayed. */
+export async function forgetErasedReplays(db: Sql): Promise<string[]> {
+  const erased = await erasedAmong(db, [...checkpointsOf.keys()]);
+  for (const runId of erased) checkpointsOf.delete(runId);
+  return erased;
 }
