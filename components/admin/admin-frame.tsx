@@ -2,12 +2,12 @@
 
 import clsx from "clsx";
 import { Eye, Lock } from "lucide-react";
-import Link from "next/link";
 import { usePathname } from "next/navigation";
 import { Fragment, useEffect, useRef, type ReactNode } from "react";
 import { useMe } from "../api/me";
 import { Badge } from "../ui/badge";
 import { Empty } from "../ui/empty";
+import { Link } from "../ui/link";
 import { PageHeader } from "../ui/page-header";
 import { SECTIONS } from "./sections";
 

@@ -1,7 +1,6 @@
 "use client";
 
 import { ChevronRight, CircleDashed, TriangleAlert } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import type { Page } from "@/lib/contract/common";
 import type { ChannelView } from "@/lib/contract/notifications";
@@ -11,6 +10,7 @@ import { count } from "@/lib/core/text";
 import { useMe } from "../api/me";
 import { useLive } from "../api/queries";
 import { Badge } from "../ui/badge";
+import { Link } from "../ui/link";
 import { Loading } from "../ui/loading";
 import type { Look } from "../ui/tone";
 import { Line } from "../values/text";

@@ -1,11 +1,11 @@
 import clsx from "clsx";
 import { BookOpen, Bot, Braces, Cog, History, User } from "lucide-react";
-import Link from "next/link";
 import { useState, type ReactNode } from "react";
 import { SYSTEM_STREAM, type AuditEvent } from "@/lib/core/audit/event";
 import { withParams } from "../api/request";
 import { RunLink } from "../run/run-link";
 import { Badge } from "../ui/badge";
+import { Link } from "../ui/link";
 import { RISK } from "../ui/looks";
 import { Time } from "../ui/time";
 import type { Entry } from "./entry";

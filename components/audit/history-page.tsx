@@ -2,7 +2,6 @@
 
 import clsx from "clsx";
 import { ArrowLeft, ScrollText, SearchX } from "lucide-react";
-import Link from "next/link";
 import { Fragment, useState, type ReactNode } from "react";
 import type { AuditPage } from "@/lib/contract/audit";
 import { SYSTEM_STREAM } from "@/lib/core/audit/event";
@@ -10,6 +9,7 @@ import { runIdOf } from "@/lib/core/run/ids";
 import { useList } from "../api/queries";
 import { Button } from "../ui/button";
 import { Empty } from "../ui/empty";
+import { Link } from "../ui/link";
 import { Loading, LoadMore } from "../ui/loading";
 import { PageHeader } from "../ui/page-header";
 import { useHover } from "../ui/use-hover";

@@ -1,6 +1,6 @@
 import clsx from "clsx";
-import Link from "next/link";
 import type { ReactNode } from "react";
+import { Link } from "../ui/link";
 import { historyOf } from "./history-filters";
 import { useAudits } from "./use-audits";
 

@@ -1,11 +1,11 @@
 import { useQuery } from "@tanstack/react-query";
 import { RefreshCw, ShieldCheck, ShieldX } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import type { Verification } from "@/lib/contract/audit";
 import { count } from "@/lib/core/text";
 import { get, withParams } from "../api/request";
 import { Button } from "../ui/button";
+import { Link } from "../ui/link";
 import { Ago } from "../ui/time";
 import { useAudits } from "./use-audits";
 

@@ -1,11 +1,11 @@
 import { Ban, CircleCheck, CircleDashed, CircleDot, CircleX, Hand } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import type { RunView } from "@/lib/contract/runs";
 import type { Recovery } from "@/lib/core/dead-end/recovery";
 import { ModelTries } from "../patch/model-tries";
 import { StepLinks } from "../run/step-links";
 import { Badge } from "../ui/badge";
+import { Link } from "../ui/link";
 import { DECIDED_BY } from "../ui/looks";
 import { Batched, Disclosure, Facts, Section } from "../ui/section";
 import type { Look } from "../ui/tone";

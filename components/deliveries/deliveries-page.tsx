@@ -1,7 +1,6 @@
 "use client";
 
 import { MailCheck, RotateCcw, Send, X } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import type { Page } from "@/lib/contract/common";
 import type { DeliveryView } from "@/lib/contract/notifications";
@@ -13,6 +12,7 @@ import { post, RequestError } from "../api/request";
 import { Button } from "../ui/button";
 import { Empty } from "../ui/empty";
 import { labelsOf, Select } from "../ui/fields";
+import { Link } from "../ui/link";
 import { Loading, LoadMore } from "../ui/loading";
 import { ErrorNotice } from "../ui/notice";
 import { PageHeader } from "../ui/page-header";

@@ -1,10 +1,10 @@
 import { RotateCcw } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import type { DeliveryView } from "@/lib/contract/notifications";
 import { count } from "@/lib/core/text";
 import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
+import { Link } from "../ui/link";
 import { REASON, URGENCY } from "../ui/looks";
 import { Ago, Countdown } from "../ui/time";
 import { Line, Text } from "../values/text";

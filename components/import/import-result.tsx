@@ -1,10 +1,10 @@
 import { X } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import type { ImportAnswer } from "@/lib/contract/imports";
 import { count } from "@/lib/core/text";
 import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
+import { Link } from "../ui/link";
 import { CHECK_STATUS } from "../ui/looks";
 import { Batched } from "../ui/section";
 import { Line, Text } from "../values/text";

@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import { ArrowRight } from "lucide-react";
-import Link from "next/link";
 import { useId, type ReactNode } from "react";
+import { Link } from "../ui/link";
 
 interface FigureProps {
   title: string;

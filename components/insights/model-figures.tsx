@@ -1,6 +1,6 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { PROCEDURES } from "../audit/procedures";
+import { Link } from "../ui/link";
 import { Columns } from "./columns";
 import { Figure } from "./figure";
 import type { FigureProps } from "./figure-props";

@@ -1,8 +1,8 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import type { Page } from "@/lib/contract/common";
 import type { PatchSummary } from "@/lib/contract/patches";
 import { useLive } from "../api/queries";
+import { Link } from "../ui/link";
 import { Line } from "../values/text";
 import { Decision, patchTitle } from "./patch-body";
 

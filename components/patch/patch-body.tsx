@@ -1,11 +1,11 @@
 import { Ban, CircleCheck, CircleQuestionMark, CircleX, History, LoaderCircle } from "lucide-react";
-import Link from "next/link";
 import { useState, type ReactNode } from "react";
 import type { PatchSummary, PatchView } from "@/lib/contract/patches";
 import type { Source } from "@/lib/core/model-try";
 import { listOf } from "@/lib/core/text";
 import { withParams } from "../api/request";
 import { Badge } from "../ui/badge";
+import { Link } from "../ui/link";
 import { PATCH_STATUS, RISK } from "../ui/looks";
 import { Notice } from "../ui/notice";
 import { Disclosure, Facts, Section } from "../ui/section";

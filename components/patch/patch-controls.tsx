@@ -1,5 +1,4 @@
 import { Check, Lock, RefreshCw, X } from "lucide-react";
-import Link from "next/link";
 import { usePathname } from "next/navigation";
 import { useState, type ReactNode } from "react";
 import type { PatchView } from "@/lib/contract/patches";
@@ -7,6 +6,7 @@ import { useMe } from "../api/me";
 import { useAction } from "../api/queries";
 import { post, withParams } from "../api/request";
 import { Button } from "../ui/button";
+import { Link } from "../ui/link";
 import { ErrorNotice } from "../ui/notice";
 import { toast } from "../ui/toast";
 import { useArmed } from "../ui/use-armed";

@@ -1,10 +1,10 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import type { Page } from "@/lib/contract/common";
 import type { EscalationView } from "@/lib/contract/escalations";
 import type { PatchView } from "@/lib/contract/patches";
 import { useLive } from "../api/queries";
 import { withParams } from "../api/request";
+import { Link } from "../ui/link";
 import { REASON } from "../ui/looks";
 import { Text } from "../values/text";
 

@@ -1,9 +1,9 @@
 import { Lock } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import type { Action } from "@/lib/core/escalation/escalation";
 import { withParams } from "../api/request";
 import { Button } from "../ui/button";
+import { Link } from "../ui/link";
 import { ErrorNotice } from "../ui/notice";
 import { useKeys } from "../ui/use-keys";
 import { labelOf, lookOf } from "./actions";

@@ -1,5 +1,4 @@
 import { Layers } from "lucide-react";
-import Link from "next/link";
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import type { EscalationView } from "@/lib/contract/escalations";
@@ -8,6 +7,7 @@ import { useMe } from "../api/me";
 import { post, withParams } from "../api/request";
 import { RunLink } from "../run/run-link";
 import { Button } from "../ui/button";
+import { Link } from "../ui/link";
 import { Ago } from "../ui/time";
 import { toast } from "../ui/toast";
 import { useKeys } from "../ui/use-keys";

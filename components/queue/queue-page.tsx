@@ -1,7 +1,6 @@
 "use client";
 
 import { CircleCheck, SearchX } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import type { Page } from "@/lib/contract/common";
 import { useLive } from "../api/queries";
@@ -9,6 +8,7 @@ import { FirstRun } from "../run/first-run";
 import { Button } from "../ui/button";
 import { Empty } from "../ui/empty";
 import { SearchBox } from "../ui/fields";
+import { Link } from "../ui/link";
 import { FilterChips, Tabs } from "./filter-bar";
 import { FilterButton } from "./filter-picker";
 import { NO_FILTERS, useFilters } from "./filters";

@@ -1,7 +1,7 @@
 import { AlarmClock, CircleCheck } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import type { Escalation } from "@/lib/core/escalation/escalation";
+import { Link } from "../ui/link";
 import { Notice } from "../ui/notice";
 import { Ago } from "../ui/time";
 import { Text } from "../values/text";

@@ -1,7 +1,6 @@
 "use client";
 
 import { SearchX, ShieldCheck } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { stringifyJson } from "@/lib/core/json";
 import { NO_FILTERS, useFilters, type Filters } from "../queue/filters";
@@ -10,6 +9,7 @@ import { Triage } from "../queue/triage";
 import { Button } from "../ui/button";
 import { Empty } from "../ui/empty";
 import { SearchBox, Select } from "../ui/fields";
+import { Link } from "../ui/link";
 import { LoadMore } from "../ui/loading";
 import { Snippet } from "../ui/snippet";
 import { useReviewQueue } from "./use-review-queue";

@@ -1,6 +1,5 @@
 import clsx from "clsx";
 import { Ban, Bot, ChevronRight, CircleCheck, Clock, Timer, Workflow } from "lucide-react";
-import Link from "next/link";
 import { useState, type ReactNode } from "react";
 import type { AuditPage } from "@/lib/contract/audit";
 import type { StandingApprovalView } from "@/lib/contract/controls";
@@ -14,6 +13,7 @@ import { RunLink } from "../run/run-link";
 import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
 import { FormDialog } from "../ui/form-dialog";
+import { Link } from "../ui/link";
 import { Loading, LoadMore } from "../ui/loading";
 import { Ago, Time } from "../ui/time";
 import { toast } from "../ui/toast";

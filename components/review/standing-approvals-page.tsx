@@ -1,12 +1,12 @@
 "use client";
 
 import { Stamp } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import type { Page } from "@/lib/contract/common";
 import type { StandingApprovalView } from "@/lib/contract/controls";
 import { useList } from "../api/queries";
 import { Empty } from "../ui/empty";
+import { Link } from "../ui/link";
 import { Loading, LoadMore } from "../ui/loading";
 import { PageHeader } from "../ui/page-header";
 import { Snippet } from "../ui/snippet";

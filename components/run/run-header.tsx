@@ -1,5 +1,4 @@
 import { Ban, Bot, Pause, Play, ScanSearch } from "lucide-react";
-import Link from "next/link";
 import { useState, type ReactNode } from "react";
 import type { RunView } from "@/lib/contract/runs";
 import { mayDecide } from "@/lib/core/actor";
@@ -13,6 +12,7 @@ import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
 import { NoteField } from "../ui/decision-fields";
 import { FormDialog } from "../ui/form-dialog";
+import { Link } from "../ui/link";
 import { CHECK_STATUS, IMPORTED, RUN_STATUS } from "../ui/looks";
 import { ErrorNotice } from "../ui/notice";
 import { Ago } from "../ui/time";

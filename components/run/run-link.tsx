@@ -1,7 +1,7 @@
 import { Workflow } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { withParams } from "../api/request";
+import { Link } from "../ui/link";
 import { Line } from "../values/text";
 
 export function RunLink({ id, goal, stepId }: { id: string; goal: string; stepId?: string | null }): ReactNode {

@@ -1,4 +1,3 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import type { Page } from "@/lib/contract/common";
 import type { EscalationView } from "@/lib/contract/escalations";
@@ -13,6 +12,7 @@ import { LastRejection } from "../patch/last-rejection";
 import { patchTitle } from "../patch/patch-body";
 import { escalationTitle } from "../queue/items";
 import { Badge } from "../ui/badge";
+import { Link } from "../ui/link";
 import { EFFECT, PATCH_STATUS, REASON, RISK, RUN_STATUS, URGENCY } from "../ui/looks";
 import { Batched, Disclosure, Facts, Section } from "../ui/section";
 import { Ago, Time } from "../ui/time";

@@ -1,5 +1,4 @@
 import { Eraser, Lock, Scale } from "lucide-react";
-import Link from "next/link";
 import { useState, type ReactNode } from "react";
 import type { RunView } from "@/lib/contract/runs";
 import type { Erasure, LegalHold } from "@/lib/core/run/erasure";
@@ -10,6 +9,7 @@ import { Button } from "../ui/button";
 import { Confirmation, NoteField } from "../ui/decision-fields";
 import { Empty } from "../ui/empty";
 import { FormDialog } from "../ui/form-dialog";
+import { Link } from "../ui/link";
 import { Menu, MenuItem } from "../ui/menu";
 import { Notice } from "../ui/notice";
 import { Time } from "../ui/time";

@@ -1,10 +1,10 @@
 import { Download, FileCheck, History, Rewind } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import type { PatchedPlan, RunView } from "@/lib/contract/runs";
 import { stringifyJson } from "@/lib/core/json";
 import { get, withParams } from "../api/request";
 import { useAudits } from "../audit/use-audits";
+import { Link } from "../ui/link";
 
 const ITEM = "flex h-8 items-center gap-1.5 rounded-md px-2 text-xs text-muted hover:bg-subtle hover:text-ink";
 

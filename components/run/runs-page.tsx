@@ -1,7 +1,6 @@
 "use client";
 
 import { SearchX, X } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import type { Page } from "@/lib/contract/common";
 import type { RunSummary } from "@/lib/contract/runs";
@@ -14,6 +13,7 @@ import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
 import { Empty } from "../ui/empty";
 import { labelsOf, SearchBox, Select } from "../ui/fields";
+import { Link } from "../ui/link";
 import { Loading, LoadMore } from "../ui/loading";
 import { CHECK_STATUS, IMPORTED, RISK, RUN_STATUS } from "../ui/looks";
 import { PageHeader } from "../ui/page-header";

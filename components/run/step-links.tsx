@@ -1,8 +1,8 @@
-import Link from "next/link";
 import { Fragment, type ReactNode } from "react";
 import type { RunView } from "@/lib/contract/runs";
 import { withParams } from "../api/request";
 import { titleOf } from "../plan-graph/graph-step";
+import { Link } from "../ui/link";
 import { Line } from "../values/text";
 
 const MOST = 6;

@@ -1,5 +1,4 @@
 import { Eye, Inbox, X } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import type { PatchView } from "@/lib/contract/patches";
 import type { RunView, StepView } from "@/lib/contract/runs";
@@ -13,6 +12,7 @@ import { Branches } from "../dead-end/branches";
 import { titleOf } from "../plan-graph/graph-step";
 import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
+import { Link } from "../ui/link";
 import { Loading } from "../ui/loading";
 import { STEP_STATUS } from "../ui/looks";
 import { Notice } from "../ui/notice";

@@ -1,6 +1,5 @@
 import clsx from "clsx";
 import { Ellipsis } from "lucide-react";
-import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import type { Page } from "@/lib/contract/common";
@@ -8,6 +7,7 @@ import { useMe } from "../api/me";
 import { useLive } from "../api/queries";
 import { useQueueItems } from "../queue/items";
 import { useReviewQueue } from "../review/use-review-queue";
+import { Link } from "../ui/link";
 import { Menu, MenuItem } from "../ui/menu";
 import { isAt, MAIN_PAGES, otherPages, type Destination } from "./pages";
 

@@ -1,11 +1,11 @@
 import clsx from "clsx";
 import { Bookmark, UsersRound } from "lucide-react";
-import Link from "next/link";
 import { usePathname, useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
 import type { Page } from "@/lib/contract/common";
 import type { SavedView } from "@/lib/contract/team";
 import { useLive } from "../api/queries";
+import { Link } from "../ui/link";
 import { Line } from "../values/text";
 
 const PATHS: Record<SavedView["page"], string> = { queue: "/", review: "/review", runs: "/runs", history: "/history" };

@@ -1,5 +1,4 @@
 import { BellOff, CircleAlert, CircleCheck, Ellipsis, Send } from "lucide-react";
-import Link from "next/link";
 import { useState, type ReactNode } from "react";
 import type { ChannelTest, ChannelView, SavedChannel } from "@/lib/contract/notifications";
 import type { Policy } from "@/lib/core/policy";
@@ -11,6 +10,7 @@ import { CHANNEL_KIND } from "../../deliveries/looks";
 import { Badge } from "../../ui/badge";
 import { Button } from "../../ui/button";
 import { FormDialog } from "../../ui/form-dialog";
+import { Link } from "../../ui/link";
 import { Menu, MenuItem, MenuSeparator } from "../../ui/menu";
 import { ErrorNotice, Notice } from "../../ui/notice";
 import { Ago, duration } from "../../ui/time";

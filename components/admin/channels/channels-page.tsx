@@ -1,13 +1,13 @@
 "use client";
 
 import { Bell, Plus } from "lucide-react";
-import Link from "next/link";
 import { useState, type ReactNode } from "react";
 import type { Page } from "@/lib/contract/common";
 import type { ChannelKind, ChannelView, SavedChannel } from "@/lib/contract/notifications";
 import { useList } from "../../api/queries";
 import { CHANNEL_KIND } from "../../deliveries/looks";
 import { Button } from "../../ui/button";
+import { Link } from "../../ui/link";
 import { Loading, LoadMore } from "../../ui/loading";
 import { Menu, MenuItem } from "../../ui/menu";
 import { toast } from "../../ui/toast";

@@ -1,9 +1,9 @@
 import { Info, Lock, LockOpen, TriangleAlert } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import type { Trial } from "@/lib/contract/policy";
 import { count } from "@/lib/core/text";
 import { Badge } from "../../ui/badge";
+import { Link } from "../../ui/link";
 import { Notice } from "../../ui/notice";
 import { Disclosure, Section } from "../../ui/section";
 import type { Look } from "../../ui/tone";
