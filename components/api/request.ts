@@ -22,12 +22,18 @@ export function withParams(path: string, params: Params): string {
   return query === "" ? path : `${path}?${query}`;
 }
 
-export async function request<Answer>(method: string, url: string, body?: object): Promise<Answer> {
+export async function request<Answer>(
+  method: string,
+  url: string,
+  body?: object,
+  signal?: AbortSignal,
+): Promise<Answer> {
   let response: Response;
   let text: string;
   try {
     response = await fetch(url, {
       method,
+      signal,
       ...(body && { headers: { "content-type": "application/json" }, body: stringifyJson(body) }),
     });
     text = await response.text();
@@ -42,8 +48,8 @@ export async function request<Answer>(method: string, url: string, body?: object
   throw new RequestError(response.status, detail ?? message ?? `Signalbox answered ${response.status}.`, errors);
 }
 
-export function get<Answer>(path: string, params: Params = {}): Promise<Answer> {
-  return request("GET", withParams(`/api/v1${path}`, params));
+export function get<Answer>(path: string, params: Params = {}, signal?: AbortSignal): Promise<Answer> {
+  return request("GET", withParams(`/api/v1${path}`, params), undefined, signal);
 }
 
 export function post<Answer>(path: string, body: object = {}): Promise<Answer> {

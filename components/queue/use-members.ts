@@ -45,7 +45,7 @@ export function useMembers(incident: Incident): Members {
   const query = useQuery({
     // The list can be large. It is fetched again for its own runs, and when the incident's figures show an arrival.
     queryKey: ["live", "/escalations", params, useId(), incident.count, incident.newest_at],
-    queryFn: () => get<Page<EscalationView>>("/escalations", params),
+    queryFn: ({ signal }) => get<Page<EscalationView>>("/escalations", params, signal),
     meta: { ownRunsOnly: true },
     enabled: useSettled(),
     placeholderData: keepPreviousData,

@@ -21,17 +21,18 @@ import { useSession } from "./use-session";
 
 export function Shell({ children }: { children: ReactNode }): ReactNode {
   const me = useSession();
+  // The stream opens before the page asks for its data, which it would otherwise have to ask for again.
+  const connected = useLiveUpdates();
   if (!me) return null;
   if (!me.data) return <main className="flex h-dvh">{me.error && <Loading query={me} />}</main>;
   return (
     <MeContext value={me.data}>
-      <Frame>{children}</Frame>
+      <Frame connected={connected}>{children}</Frame>
     </MeContext>
   );
 }
 
-function Frame({ children }: { children: ReactNode }): ReactNode {
-  const connected = useLiveUpdates();
+function Frame({ connected, children }: { connected: boolean; children: ReactNode }): ReactNode {
   const [tool, setTool] = useState<Tool | null>(null);
   const [lifting, setLifting] = useState<Stop | null>(null);
   const close = (): void => setTool(null);

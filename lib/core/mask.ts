@@ -83,11 +83,14 @@ export function maskNamed(text: string, isSecret: Masking["isSecret"]): string {
 
 const NAME =
   /(?<![\w-])(--)?((?:api |access |secret |private )?[\w-]{3,64})(?:\\?["']?[ \t]{0,4}[:=][ \t]{0,4}|( to | is )|( ))/gi;
+/** What `NAME` cannot lead to a value without. Most texts have none of it, and need not be read word by word. */
+const ASSIGNS = /[:=]|--| to | is /i;
 const VALUE =
   /(\\")[^\n]*?(?=\\"|$)|(")[^\n]*?(?:(?<!\\)(?=")|$)|(')[^'\n]*|(?:(?:basic|bearer|token) )?(?:\[masked\]|[^\s"'&,;[\]{}<>][^\s"'&,;<>}]*)/imy;
 const HEADER_LINE = /[^\s"'\\[{][^\n"']*/y;
 
 function maskNamedValues(text: string, isSecret: Masking["isSecret"]): string {
+  if (!ASSIGNS.test(text)) return text;
   let masked = "";
   let done = 0;
   for (const { 0: lead, 1: flag, 2: name = "", 3: verb, 4: space, index } of text.matchAll(NAME)) {

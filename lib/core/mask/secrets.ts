@@ -60,6 +60,7 @@ export class Secrets {
     if (!isJsonObject(value) || isEvent(value)) return value;
     const tool = typeof value.tool === "string" ? value.tool : outerTool;
     const entries = Object.entries(value).map(([key, item]): [string, Json] => {
+      if (item === null || typeof item === "boolean") return [key, item];
       if (VALUES.has(key) && item !== undefined) {
         const isWhole = key === "output" && tool !== undefined && this.marksOf(tool).wholeOutput;
         return [key, maskJson(item, isWhole, { isSecret: this.namesOf(tool), inText })];
@@ -104,5 +105,6 @@ function isEvent(value: JsonObject): boolean {
 function isStructure(key: string, item: Json): boolean {
   if (key === "reason" || key === "success_criteria") return typeof item === "string" && ENUMS.test(item);
   if (WHOLE.test(key)) return true;
-  return (NAMES.has(key) || NAME_ENDING.test(key)) && [item].flat().every((each) => typeof each === "string");
+  const isText = Array.isArray(item) ? item.every((each) => typeof each === "string") : typeof item === "string";
+  return isText && (NAMES.has(key) || NAME_ENDING.test(key));
 }

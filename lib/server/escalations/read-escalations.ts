@@ -55,6 +55,6 @@ export async function listEscalations(
      WHERE ${escalationsWhere(filters, actor, params)} AND ${sql} LIMIT $1::int`,
     params,
   );
-  const briefs = await readBriefs(database, rows);
+  const briefs = await readBriefs(database.direct, rows);
   return toPage(rows, limit, keyOf, ({ state, runId }) => storedEscalationView(state, runId, briefs(runId)));
 }

@@ -28,7 +28,7 @@ export async function inBulk<Done>(
   const byRun = new Map<string | null, BulkItem[]>();
   for (const item of new Map(items.map((each) => [each.id, each])).values()) {
     const runId = runIdOf(item.id);
-    byRun.set(runId, [...(byRun.get(runId) ?? []), item]);
+    (byRun.get(runId) ?? byRun.set(runId, []).get(runId))?.push(item);
   }
 
   async function inRun([run_id, own]: [string | null, BulkItem[]]): Promise<Outcomes<Done>> {

@@ -13,7 +13,7 @@ export async function membersOf(
 ): Promise<{ items: BulkItem[]; remaining: number }> {
   if (named) return { items: named, remaining: 0 };
   const items = await db.query<{ id: string; total: number }>(
-    `SELECT id, (count(*) OVER ())::int AS total FROM escalation WHERE fingerprint = $1 AND resolved_at IS NULL
+    `SELECT id, (count(*) OVER ())::int AS total FROM escalation WHERE fingerprint = $1 AND status <> 'resolved'
      ORDER BY urgency_rank, created_at, id LIMIT ${MOST_IN_BULK}`,
     [fingerprint],
   );

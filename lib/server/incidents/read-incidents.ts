@@ -26,30 +26,30 @@ export async function listIncidents(
   { limit, cursor, ...filters }: Partial<z.infer<typeof incidentsQuery>> & { limit: number },
 ): Promise<IncidentPage> {
   const params: unknown[] = [...afterInQueue(cursor), limit + 1];
+  const members = `escalation WHERE ${escalationsWhere({ ...filters, status: UNRESOLVED }, actor, params)}`;
+  // Only the incidents on the page need their runs counted and their first escalation found.
   const rows = await database.query<Row>(
-    `WITH members AS (
-       SELECT fingerprint COLLATE "C", run_id COLLATE "C", id, urgency_rank, created_at, due_at, claimed_by
-       FROM escalation WHERE ${escalationsWhere({ ...filters, status: UNRESOLVED }, actor, params)}
-     ), incidents AS (
-       SELECT fingerprint, count(*)::int AS count, count(DISTINCT run_id)::int AS runs, count(claimed_by)::int AS claimed,
+    `WITH incidents AS (
+       SELECT fingerprint AS cause, count(*)::int AS count, count(claimed_by)::int AS claimed,
          min(urgency_rank) AS urgency_rank, min(created_at) AS oldest_at, max(created_at) AS newest_at, min(due_at) AS due_at
-       FROM members GROUP BY fingerprint
+       FROM ${members} GROUP BY fingerprint
      ), page AS (
-       SELECT * FROM incidents WHERE (urgency_rank, oldest_at, fingerprint) > ($1::int, $2::timestamptz, $3)
-       ORDER BY urgency_rank, oldest_at, fingerprint LIMIT $4::int
-     ), leads AS (
-       SELECT DISTINCT ON (fingerprint) fingerprint, run_id, id FROM members
-       WHERE fingerprint IN (SELECT fingerprint FROM page) ORDER BY fingerprint, urgency_rank, created_at, id
+       SELECT * FROM incidents WHERE (urgency_rank, oldest_at, cause COLLATE "C") > ($1::int, $2::timestamptz, $3)
+       ORDER BY urgency_rank, oldest_at, cause COLLATE "C" LIMIT $4::int
      )
-     SELECT total.*, page.*, leads.run_id AS "runId",
-       (SELECT state FROM escalation WHERE run_id = leads.run_id COLLATE "default" AND id = leads.id) AS state
+     SELECT total.*, page.*, cause AS fingerprint, lead.*,
+       (SELECT count(DISTINCT run_id COLLATE "C")::int FROM ${members} AND fingerprint = cause) AS runs
      FROM (SELECT count(*)::int AS incidents, coalesce(sum(count), 0)::int AS escalations FROM incidents) AS total
-     LEFT JOIN (page JOIN leads USING (fingerprint)) ON true
-     ORDER BY urgency_rank, oldest_at, page.fingerprint`,
+     LEFT JOIN page ON true
+     LEFT JOIN LATERAL (
+       SELECT run_id AS "runId", state FROM ${members} AND fingerprint = cause
+       ORDER BY urgency_rank, created_at, id LIMIT 1
+     ) AS lead ON true
+     ORDER BY urgency_rank, oldest_at, cause COLLATE "C"`,
     params,
   );
   const groups = rows.filter((row) => row.fingerprint !== null);
-  const briefs = await readBriefs(database, groups);
+  const briefs = await readBriefs(database.direct, groups);
   const page = toPage(
     groups,
     limit,

@@ -7,6 +7,7 @@ ALTER TABLE escalation
   ADD resolved_at timestamptz(3);
 DROP INDEX escalation_fingerprint_idx;
 CREATE INDEX ON escalation (fingerprint, resolved_at);
+CREATE INDEX ON escalation (fingerprint, urgency_rank, created_at, id) WHERE status <> 'resolved';
 CREATE INDEX ON escalation (resolved_at, id) WHERE resolved_at IS NOT NULL;
 CREATE INDEX ON escalation (due_at) WHERE due_at IS NOT NULL;
 
