@@ -1,12 +1,15 @@
 import { z } from "zod";
 import { planRoute } from "../../core/dead-end/plan-route";
 import { routeSchema, type Recovery, type Route, type RouteDraft } from "../../core/dead-end/recovery";
+import { targetsAbove } from "../../core/dead-end/tree";
 import { isJsonObject, stringifyJson, type JsonObject } from "../../core/json";
 import type { Run } from "../../core/run/state";
 import { clip } from "../../core/text";
 import { askModel, type ModelCall } from "../model";
 import { hiddenValueFinder } from "../model/hidden-values";
 import { readJson, type Checked } from "../model/read-reply";
+import { choiceOf } from "../model/reply-schema";
+import { toolChoices } from "../model/run-view";
 import { viewForRoute } from "./view";
 
 const LONGEST_TEXT = 1000;
@@ -18,11 +21,11 @@ const text = z.string().nullable().default(null);
 const replySchema = z.object({
   lessons_from_dead_end: z.string(),
   dead_end_detected: z.boolean(),
-  backtrack_target_step_id: text,
+  backtrack_target_step_id: choiceOf("targets").nullable().default(null),
   alternative_branch_id: text,
   alternative_branch_rationale: text,
   next_action: z.object({
-    tool_name: text,
+    tool_name: choiceOf("tools").nullable().default(null),
     arguments: z.preprocess(
       (value) => (isJsonObject(value) ? stringifyJson(value) : (value ?? null)),
       z.string().nullable(),
@@ -42,6 +45,10 @@ export async function findRouteWithModel({
     ...call,
     prompt: "dead-end",
     schema: replySchema,
+    choices: {
+      targets: targetsAbove(run, recovery.step_id).map(({ definition }) => definition.id),
+      tools: toolChoices(run),
+    },
     input: (room) => viewForRoute(run, recovery, room),
     check: (reply, shown) => checkReply(run, recovery, reply, shown),
     tries: 2,

@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises";
-import { describe, expect, it, vi } from "vitest";
+import { Agent, getGlobalDispatcher, setGlobalDispatcher } from "undici";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { z } from "zod";
 import { scriptedCall, sections } from "../../../test/support/language-kit";
 import { sha256 } from "../../core/hash";
@@ -43,7 +44,7 @@ describe("a request", () => {
     expect(schema).toMatchObject({ required: ["answer", "note"], additionalProperties: false });
     expect(JSON.stringify(schema)).not.toContain("default");
     expect(body.messages[0]!.content.startsWith(prompt)).toBe(true);
-    expect(body.messages[0]!.content).toContain(JSON.stringify(schema));
+    expect(body.messages[0]!.content).toContain(JSON.stringify((schema as any).properties));
     expect(tries).toMatchObject([
       {
         number: 1,
@@ -87,6 +88,30 @@ describe("a request", () => {
     expect([await ask(), await ask()]).toEqual([{ value: 4 }, { value: 4 }]);
     expect(codes()).toEqual(["", ""]);
     expect(endpoint.requests.map(({ body }) => Object.keys(body).length)).toEqual([4, 3, 2, 2]);
+  });
+
+  it.each([
+    [400, "This model does not support json_schema"],
+    [422, "Structured outputs are not available"],
+    [500, "Failed to parse grammar"],
+  ])("goes without a schema after a %i that says %j", async (status, message) => {
+    const { endpoint, codes, ask } = await setUp();
+    endpoint.always(PROMPT, failing(status, message));
+    endpoint.always("", good);
+    expect([await ask(), codes()]).toEqual([{ value: 4 }, [""]]);
+    expect(endpoint.requests[1]!.body.temperature).toBe(0);
+  });
+
+  it("outlasts the limit of Node's fetch when the timeout is longer than that", async () => {
+    const usual = getGlobalDispatcher();
+    onTestFinished(() => setGlobalDispatcher(usual));
+    setGlobalDispatcher(new Agent({ headersTimeout: 1 }));
+    const [brief, patient] = [await setUp(), await setUp({ timeoutMs: 600_000 })];
+    brief.endpoint.reply(PROMPT, { fault: "silent" });
+    const cutShort = brief.ask({ tries: 1 });
+    patient.endpoint.reply(PROMPT, async () => (await cutShort, { ...good, delayMs: 600 }));
+    expect(await patient.ask({ tries: 1 })).toEqual({ value: 4 });
+    expect(await cutShort).toHaveProperty("faults");
   });
 });
 
@@ -175,6 +200,15 @@ describe("a failure", () => {
     const answer = await ask({ tries: 1 });
     expect(answer).toHaveProperty("problem");
     expect(JSON.stringify(answer)).not.toContain("-half");
+  });
+
+  it("with a date in Retry-After is tried again, unless that date is far off", async () => {
+    const { endpoint, codes, ask } = await setUp();
+    const inAnHour = new Date(Date.now() + 3_600_000).toUTCString();
+    const limited = (after) => failing(429, "Slow down", {}, { "retry-after": after });
+    endpoint.reply(PROMPT, limited(new Date(0).toUTCString()), good, limited(inAnHour));
+    expect([await ask(), codes()]).toEqual([{ value: 4 }, ["model_rate_limited", ""]]);
+    expect(await ask()).toMatchObject({ problem: expect.stringMatching(/Try again in 3[56]\d\d s/) });
   });
 
   it("of context is met with a shorter input", async () => {

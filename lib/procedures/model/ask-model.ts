@@ -8,8 +8,9 @@ import { clip, count } from "../../core/text";
 import type { Model } from "./connect-model";
 import { excerpt } from "./excerpt";
 import { CONTEXT_OVERFLOW } from "./failure";
-import { loadPrompt, strictSchemaOf, writeSections } from "./prompt";
+import { loadPrompt, writeSections } from "./prompt";
 import { readReply, type Checked } from "./read-reply";
+import { describeSchema, strictSchemaOf, type Choices } from "./reply-schema";
 
 /** What every procedure takes from its caller. */
 export interface ModelCall {
@@ -23,6 +24,9 @@ export interface Question<Reply, Value> extends ModelCall {
   /** Names the file in `prompts/`, and the schema in the request. */
   prompt: string;
   schema: z.ZodType<Reply>;
+  /** What the model is asked for, where that is narrower than what `schema` reads. */
+  asked?: z.ZodType;
+  choices?: Choices;
   /** The input by section, the most stable first, in about `room` characters. Untrusted data has its own sections. */
   input: (room: number) => JsonObject;
   /** `shown` is the input as the model saw it. */
@@ -41,11 +45,11 @@ const ECHO_ROOM = 3000;
 
 /** Asks until a reply passes the schema and the check. Whatever the endpoint does, this rejects only on abort. */
 export async function askModel<Reply, Value>(question: Question<Reply, Value>): Promise<Answer<Value>> {
-  const { model, prompt, signal } = question;
+  const { model, prompt, signal, asked = question.schema } = question;
   const { text, hash } = await loadPrompt(prompt);
-  const schema = strictSchemaOf(question.schema);
+  const format = { name: prompt, schema: strictSchemaOf(asked, question.choices) };
   // Some endpoints never show the model the schema that they are sent.
-  const system = `${text}\n## The reply's JSON Schema\n\n${JSON.stringify(schema)}`;
+  const system = `${text}\n${describeSchema(asked)}`;
   let room = ROOM;
   const hide = <Part>(part: Part): Part => model.secrets?.mask(part) ?? part;
   const show = (): JsonObject => maskJson(hide(question.input(room))) as JsonObject;
@@ -60,7 +64,7 @@ export async function askModel<Reply, Value>(question: Question<Reply, Value>): 
       ...corrections,
     ];
     const started = performance.now();
-    const { failure, ...completion } = await model.complete({ messages: input, schemaName: prompt, schema, signal });
+    const { failure, ...completion } = await model.complete({ messages: input, format, signal });
     const duration_ms = Math.round(performance.now() - started);
     const { reply } = completion;
     const checked = failure

@@ -17,8 +17,8 @@ export interface ModelSettings {
 
 export interface ModelRequest {
   messages: RecordedTry["input"];
-  schemaName: string;
-  schema: Record<string, unknown>;
+  /** What the reply must fit, where the endpoint can enforce it. */
+  format?: { name: string; schema: Record<string, unknown> };
   signal?: AbortSignal;
 }
 
@@ -37,6 +37,16 @@ export interface Model {
 const OPTIONAL_FIELDS = ["temperature", "response_format"] as const;
 type OptionalField = (typeof OPTIONAL_FIELDS)[number];
 
+/** How endpoints speak of a field that they do not take. Local servers do so with a 500 or a 501, too. */
+const REFUSAL_OF: Record<OptionalField, RegExp> = {
+  temperature: /temperature/,
+  response_format: /response[_ ]format|json[_ ]?schema|structured[_ ]output|grammar/i,
+};
+const REFUSING_STATUSES = [400, 422, 500, 501];
+
+/** After this long with no headers, Node's own `fetch` gives up. A model on a CPU can take longer. */
+const PATIENCE_OF_FETCH_MS = 300_000;
+
 /** Any endpoint that speaks Chat Completions. Nothing is sent until it is asked. */
 export function connectModel({ name, baseUrl, apiKey, timeoutMs }: ModelSettings): Model {
   const client = new OpenAI({
@@ -47,22 +57,23 @@ export function connectModel({ name, baseUrl, apiKey, timeoutMs }: ModelSettings
     maxRetries: 0,
     timeout: timeoutMs,
     logLevel: "off",
+    fetch: timeoutMs > PATIENCE_OF_FETCH_MS ? patientFetch : undefined,
   });
   const refused = new Set<OptionalField>();
   const keyParts = apiKey?.match(/\S+/g) ?? [];
   const redact = (text: string): string => maskText(keyParts.reduce((rest, part) => rest.replaceAll(part, MASK), text));
 
   async function send(request: ModelRequest, signal: AbortSignal): Promise<unknown> {
-    const { messages, schemaName, schema } = request;
+    const { messages, format } = request;
     const sent = OPTIONAL_FIELDS.filter((field) => !refused.has(field));
-    const format = { type: "json_schema", json_schema: { name: schemaName, strict: true, schema } } as const;
+    const response_format = format && ({ type: "json_schema", json_schema: { ...format, strict: true } } as const);
     try {
       return await client.chat.completions.create(
         {
           model: name,
           messages,
           ...(sent.includes("temperature") && { temperature: 0 }),
-          ...(sent.includes("response_format") && { response_format: format }),
+          ...(sent.includes("response_format") && { response_format }),
         },
         { signal },
       );
@@ -91,9 +102,15 @@ export function connectModel({ name, baseUrl, apiKey, timeoutMs }: ModelSettings
   };
 }
 
+async function patientFetch(url: string | URL | Request, init?: RequestInit): Promise<Response> {
+  const { Agent, fetch } = await import("undici");
+  const dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0, pipelining: 0 });
+  return (await fetch(String(url), { ...(init as object), dispatcher })) as unknown as Response;
+}
+
 function isRefusalOf(error: unknown, field: OptionalField): boolean {
-  if (!(error instanceof APIError) || (error.status !== 400 && error.status !== 422)) return false;
-  return error.param === field || error.message.includes(field);
+  if (!(error instanceof APIError) || !REFUSING_STATUSES.includes(error.status as number)) return false;
+  return error.param === field || REFUSAL_OF[field].test(error.message);
 }
 
 const tokens = z.int().nullable().catch(null);

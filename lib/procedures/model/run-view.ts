@@ -6,6 +6,11 @@ import { cutMark, excerpt, firstOf, sizeOf, withoutBlanks } from "./excerpt";
 /** So many of a step's links are shown. */
 export const SHOWN_LINKS = 12;
 
+/** The agent of an open run may call a tool that it never declared. */
+export function toolChoices({ head, catalog }: Run): string[] {
+  return head.open ? [] : catalog.present.map(({ name }) => name);
+}
+
 /** Tools with their schemas while those fit, and then by name alone. They keep one order, for the endpoint's cache. */
 export function viewTools(ranked: Tool[], room: number): Json[] {
   const described = takeWhileFitting(ranked, room * 0.8, (tool) => {

@@ -18,6 +18,7 @@ export async function judgeCases(
     signal,
     prompt: "output-check",
     schema: replySchema,
+    choices: { steps: cases.map(({ step }) => step.id) },
     input: (room) => inputOf(background, cases, room),
     check: (reply) => checkReply(reply, cases),
     tries: TRIES,

@@ -6,10 +6,11 @@ import { degradationSchema, isFinding, recommendedActionSchema, type StepVerdict
 import type { Fault } from "../../core/refusal";
 import { clip } from "../../core/text";
 import type { Checked } from "../model/read-reply";
+import { choiceOf } from "../model/reply-schema";
 import type { Case } from "./input";
 
 const judgementSchema = z.object({
-  step_id: z.string(),
+  step_id: choiceOf("steps"),
   evidence: z.array(z.object({ path: z.string(), quote: z.string(), note: z.string() })).default([]),
   status: z.enum(["success", "failure", "degraded", "unknown"]),
   failure_mode: z.string().nullable().default(null),

@@ -44,9 +44,17 @@ export function buildOperations(
       building.faults.push({ ...fault, path: relocate(fault.path), message: relocate(fault.message) });
     }
     data.forEach(note);
+    for (const built of data) noteOrder(building, built);
     return data;
   });
   return building.faults.length > 0 ? { faults: building.faults } : { value: operations };
+}
+
+/** A MODIFY carries the whole step, and must not undo a REORDER that came before it. */
+function noteOrder({ run, defined }: Building, operation: Operation): void {
+  if (operation.operation !== "REORDER") return;
+  const step = defined.get(operation.target_step_id) ?? run.steps.get(operation.target_step_id)?.definition;
+  if (step) defined.set(step.id, { ...step, ...operation.new_step_definition });
 }
 
 function wholeOperation(building: Building, written: ReplyOperation, path: string): object {

@@ -4,6 +4,7 @@ import { from, instruct, respond, scriptedCall, sections, stuckRefund } from "..
 import { TestRun } from "../../../test/support/run-kit";
 import { stringifyJson } from "../../core/json";
 import { draftPatchWithModel } from ".";
+import { askedReplySchema } from "./asked-reply";
 
 const modify = (target_step_id, new_step_definition, more = {}) => ({
   operation: "MODIFY",
@@ -269,22 +270,24 @@ it("cuts 5,000 steps and 500 tools to those that the override is about", async (
   expect(shown("tools").map((tool) => tool.name)).toEqual(expect.arrayContaining(["cold_storage", "tool_9", "tool_6"]));
 });
 
-it("asks with a schema that a strict endpoint accepts", async () => {
-  const { endpoint } = await drafted(stuckRefund(), [{ question: "?" }]);
-  let objects = 0;
-  JSON.stringify(endpoint.requests[0]!.body.response_format!.json_schema.schema, (key, node) => {
-    expect(["$ref", "oneOf", "allOf", "default"]).not.toContain(key);
-    if (node?.type === "object" && ++objects)
-      expect(node).toMatchObject({ required: Object.keys(node.properties), additionalProperties: false });
-    return node;
+it("keeps a new order through a later change to the same step, and makes two changes one", async () => {
+  const reorder = { operation: "REORDER", target_step_id: "email", new_step_definition: { depends_on: ["order"] } };
+  const { draft } = await drafted(stuckRefund(), [
+    replyOf(reorder, modify("email", { max_attempts: 5 }), modify("email", { args: '{"address":"x"}' })),
+  ]);
+  const test = stuckRefund();
+  applied(test, draft.operations);
+  expect(test.step("email").definition).toMatchObject({
+    depends_on: ["order"],
+    max_attempts: 5,
+    args: { address: "x" },
   });
-  expect(objects).toBe(4);
 });
 
 describe("the prompt's examples", () => {
   const prompt = readFileSync("prompts/plan-patch.md", "utf8");
-  const examples = [...prompt.matchAll(/^Operator: (.*)\nReply: (.*)$/gm)].map(([, said, reply]) => [
-    said!,
+  const examples = [...prompt.matchAll(/^<operator>\n(.*)\n<\/operator>\nReply: (.*)$/gm)].map(([, said, reply]) => [
+    JSON.parse(said!).instruction,
     JSON.parse(reply!),
   ]);
   const [steps] = sections(prompt, "steps");
@@ -310,6 +313,7 @@ describe("the prompt's examples", () => {
     const { draft, codes, shown } = await drafted(test, [reply], instruct(test, said));
     expect(shown("steps")).toMatchObject(steps);
     expect(codes()).toEqual([""]);
+    expect(JSON.stringify(askedReplySchema.parse(reply))).toBe(JSON.stringify(reply));
     if (reply.question) return;
     expect(applied(exampleRun(), draft.operations).diff.side_effects.filter((effect) => !effect.undone_by)).toEqual([]);
   });

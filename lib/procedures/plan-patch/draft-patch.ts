@@ -8,6 +8,7 @@ import type { Run } from "../../core/run/state";
 import { clip } from "../../core/text";
 import { askModel, type ModelCall } from "../model";
 import type { Checked } from "../model/read-reply";
+import { askedReplySchema, choicesForPatch } from "./asked-reply";
 import { buildOperations } from "./build-operations";
 import { replySchema, type Reply } from "./reply";
 import { pinUndoSteps, undoFirst, withInvalidated } from "./rewind";
@@ -25,6 +26,8 @@ export async function draftPatchWithModel({
     ...call,
     prompt: "plan-patch",
     schema: replySchema,
+    asked: askedReplySchema,
+    choices: choicesForPatch(run, patch),
     input: (room) => viewForPatch(run, patch, room),
     check: (reply, shown) => checkReply(run, patch, reply, shown),
     tries: 3,

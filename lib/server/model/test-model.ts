@@ -2,8 +2,8 @@ import { z } from "zod";
 import type { ModelTest } from "../../contract/model";
 import { Refusal } from "../../core/refusal";
 import { connectModel } from "../../procedures/model";
-import { strictSchemaOf } from "../../procedures/model/prompt";
 import { readReply } from "../../procedures/model/read-reply";
+import { strictSchemaOf } from "../../procedures/model/reply-schema";
 import type { Settings } from "../settings";
 
 const replySchema = z.object({ ready: z.boolean() });
@@ -21,8 +21,7 @@ export async function testModel({ model }: Settings, signal: AbortSignal): Promi
   const started = performance.now();
   const { failure, reply } = await connectModel(model).complete({
     messages: [{ role: "user", content: 'Reply with this JSON object and nothing else: {"ready": true}' }],
-    schemaName: "connection-test",
-    schema: strictSchemaOf(replySchema),
+    format: { name: "connection-test", schema: strictSchemaOf(replySchema) },
     signal,
   });
   const problem = failure ?? ("faults" in readReply(reply ?? "", replySchema) ? NOT_JSON : null);
