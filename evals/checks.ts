@@ -5,6 +5,7 @@ import { DEFAULT_CHECK_SETTINGS } from "../lib/core/check/failure-mode";
 import { isFinding, type StepVerdict } from "../lib/core/check/report";
 import { clip } from "../lib/core/text";
 import { placeOf, readLabelledCalls, type LabelledCall } from "./labelled-calls";
+import { share, table } from "./table";
 
 export const DEFAULT_TRACES = join(import.meta.dirname, "../../shared/data/traces");
 
@@ -62,7 +63,6 @@ function score(
 }
 
 function scoreTable(decided: Judged[]): string {
-  const share = (value: number): string => (Number.isNaN(value) ? "-" : value.toFixed(3));
   const rows = [["all", decided] as const, ...grouped(decided, ({ file }) => file)].flatMap(([file, calls]) =>
     Object.entries(DETECTORS).map(([name, detect]) => {
       const { caught, alarms, missed, precision, recall } = score(calls, detect);
@@ -84,19 +84,6 @@ function kindTable(calls: Judged[]): string {
 
 function grouped(calls: Judged[], keyOf: (call: Judged) => string): [string, Judged[]][] {
   return [...new Set(calls.map(keyOf))].sort().map((key) => [key, calls.filter((call) => keyOf(call) === key)]);
-}
-
-function table(head: string[], body: (string | number)[][]): string {
-  const rows = [head, ...body.map((row) => row.map(String))];
-  const widthOf = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
-  return rows
-    .map((row) =>
-      row
-        .map((cell, column) => cell.padEnd(widthOf(column)))
-        .join("  ")
-        .trimEnd(),
-    )
-    .join("\n");
 }
 
 function describe(call: Judged): string {
