@@ -4,6 +4,8 @@ import { Refusal } from "../lib/core/refusal";
 import { SetupError } from "../lib/server/setup-error";
 import manifest from "../package.json";
 import { addAccessCommands } from "./access-commands";
+import { evalCommand } from "./eval-command";
+import { addBackupCommands } from "./backup-commands";
 import { migrateCommand } from "./migrate";
 import type { VerifyOptions } from "./verify";
 import { mcpCommand } from "../sdk/mcp/command";
@@ -39,6 +41,8 @@ program
 
 program.addCommand(migrateCommand().copyInheritedSettings(program));
 
+addBackupCommands(program);
+
 addAccessCommands(program);
 
 program
@@ -61,6 +65,8 @@ program
   .option("--key <file>", "the public keys, one on each line, that may have signed the checkpoints")
   .option("--partial", "allow a filtered export, with gaps in its streams and less than the checkpoint covers")
   .action(async (file: string | undefined, options: VerifyOptions) => (await import("./verify")).verify(file, options));
+
+program.addCommand(evalCommand().copyInheritedSettings(program));
 
 program.addCommand(mcpCommand().copyInheritedSettings(program));
 

@@ -20,6 +20,7 @@ const ADMITTED: Record<string, string> = {
   "GET /api/auth/oidc/start": ANYONE,
   "GET /api/auth/oidc/callback": ANYONE,
   "GET /health": ANYONE,
+  "GET /health/live": ANYONE,
   "GET /openapi.json": ANYONE,
   "GET /events": PEOPLE,
 
@@ -135,6 +136,7 @@ const ADMITTED: Record<string, string> = {
   "GET /deliveries": PEOPLE,
   "POST /deliveries/{id}/redeliver": DECIDERS,
   "GET /model": AUDITORS,
+  "GET /eval/cases": AUDITORS,
   "POST /model/test": "admin",
 };
 

@@ -1,5 +1,7 @@
+import { exportedCaseSchema } from "../../lib/contract/eval-cases";
 import { modelStatusSchema, modelTestSchema } from "../../lib/contract/model";
 import { ADMINS, AUDITORS, route } from "../../lib/server/http/route";
+import { CASES_TYPE, exportCases } from "../../lib/server/model/export-cases";
 import { modelStatus } from "../../lib/server/model/model-status";
 import { testModel } from "../../lib/server/model/test-model";
 
@@ -18,6 +20,15 @@ export const modelRoutes = [
     summary: "Send the model one small request",
     roles: ADMINS,
     response: modelTestSchema,
-    handle: ({ context }) => testModel(context.settings, context.signal),
+    handle: ({ context }) => testModel(context, context.signal),
+  }),
+  route({
+    method: "GET",
+    path: "/eval/cases",
+    summary: "Export decided patches and overruled verdicts, as cases on which to measure a model",
+    roles: AUDITORS,
+    response: exportedCaseSchema,
+    streams: [CASES_TYPE],
+    handle: ({ context }) => exportCases(context),
   }),
 ];

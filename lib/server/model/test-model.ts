@@ -1,10 +1,9 @@
 import { z } from "zod";
 import type { ModelTest } from "../../contract/model";
 import { Refusal } from "../../core/refusal";
-import { connectModel } from "../../procedures/model";
 import { readReply } from "../../procedures/model/read-reply";
 import { strictSchemaOf } from "../../procedures/model/reply-schema";
-import type { Settings } from "../settings";
+import type { Services } from "../services";
 
 const replySchema = z.object({ ready: z.boolean() });
 const NOT_JSON = {
@@ -13,13 +12,13 @@ const NOT_JSON = {
 };
 
 /** One small request, made as a procedure makes it. It holds nothing from any run. */
-export async function testModel({ model }: Settings, signal: AbortSignal): Promise<ModelTest> {
-  if (!model) {
+export async function testModel({ modelCalls }: Services, signal: AbortSignal): Promise<ModelTest> {
+  if (!modelCalls) {
     const message = "No model is set. Start the server with OPENAI_API_KEY, or OPENAI_BASE_URL and SIGNALBOX_MODEL.";
     throw new Refusal("conflict", "no_model", message);
   }
   const started = performance.now();
-  const { failure, reply } = await connectModel(model).complete({
+  const { failure, reply } = await modelCalls.model(0).complete({
     messages: [{ role: "user", content: 'Reply with this JSON object and nothing else: {"ready": true}' }],
     format: { name: "connection-test", schema: strictSchemaOf(replySchema) },
     signal,
