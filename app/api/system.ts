@@ -9,10 +9,18 @@ export const systemRoutes = [
   route({
     method: "GET",
     path: "/health",
-    summary: "Check that the server can reach its database",
+    summary: "Check that the server is ready: it can reach its database",
     roles: "public",
     response: z.object({ status: z.literal("ok") }),
     handle: ({ context }) => context.database.query("SELECT 1").then(() => ({ status: "ok" as const })),
+  }),
+  route({
+    method: "GET",
+    path: "/health/live",
+    summary: "Check that the server answers, whatever the state of its database",
+    roles: "public",
+    response: z.object({ status: z.literal("ok") }),
+    handle: () => ({ status: "ok" as const }),
   }),
   route({
     method: "GET",

@@ -26,7 +26,7 @@ const RETENTION_SWEEP_MS = 60_000;
 /** Brings back a job that spent its retries while the database was failing. */
 const REQUEUE_MS = 300_000;
 
-/** A queue for each, so that a burst of reports never keeps an operator waiting for a patch. */
+/** A queue for each, the most urgent first, so that a burst of reports never keeps an operator waiting for a patch. */
 const WORKERS: Record<ModelQueue, { concurrency: number; handle: (work: ModelWork, id: string) => Promise<void> }> = {
   "draft-patch": { concurrency: 8, handle: draftPatch },
   "judge-output": { concurrency: 8, handle: judgeOutput },
@@ -39,8 +39,8 @@ export async function startBackgroundWork(services: Services): Promise<() => Pro
   const { jobs, settings, log } = services;
   const stopping = new AbortController();
   const { signal } = stopping;
-  const work = modelWork(services, signal);
-  for (const [queue, { concurrency, handle }] of Object.entries(WORKERS)) {
+  for (const [rank, [queue, { concurrency, handle }]] of Object.entries(WORKERS).entries()) {
+    const work = modelWork(services, signal, -rank);
     await jobs.work<ModelJob>(queue, { concurrency }, async ({ id }) => {
       const secrets = await readRunSecrets(services.database, runIdOf(id) ?? "");
       await handle({ ...work, model: work.model && { ...work.model, secrets } }, id);

@@ -1,10 +1,12 @@
 import pino, { type Logger } from "pino";
-import { createIdentityProvider, type IdentityProvider } from "./access/identity-provider";
+import type { IdentityProvider } from "./access/identity-provider";
 import { createSessions, type Sessions } from "./access/sessions";
 import { startChanges, type Changes } from "./changes/changes";
 import { createDatabase, type Database } from "./database/database";
 import { openDriver } from "./database/open-driver";
 import { startJobs, type Jobs } from "./jobs/jobs";
+import type { Metrics } from "./metrics/metrics";
+import { limitModelCalls, type ModelCalls } from "./model/model-calls";
 import { loggable } from "./privacy/loggable";
 import type { Settings } from "./settings";
 
@@ -15,6 +17,8 @@ export interface Services {
   changes: Changes;
   sessions: Sessions;
   identityProvider: IdentityProvider | null;
+  modelCalls: ModelCalls | null;
+  metrics: Metrics | null;
   log: Logger;
 }
 
@@ -26,8 +30,14 @@ export async function openServices(settings: Settings): Promise<Services> {
   try {
     const jobs = await startJobs(driver, log);
     const changes = await startChanges(driver, log);
-    const identityProvider = settings.oidc && createIdentityProvider(database, settings, settings.oidc);
-    return { settings, database, jobs, changes, sessions: createSessions(database, settings), identityProvider, log };
+    const { oidc, metricsToken, model } = settings;
+    // What is not used is not loaded, so that the server starts sooner.
+    const identityProvider =
+      oidc && (await import("./access/identity-provider")).createIdentityProvider(database, settings, oidc);
+    const metrics = metricsToken ? (await import("./metrics/metrics")).createMetrics(database.direct) : null;
+    const modelCalls = model && limitModelCalls(model, settings.modelCallsAtOnce, metrics);
+    const sessions = createSessions(database, settings);
+    return { settings, database, jobs, changes, sessions, identityProvider, modelCalls, metrics, log };
   } catch (error) {
     await database.close();
     throw error;

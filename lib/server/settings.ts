@@ -53,6 +53,7 @@ const environmentSchema = z
     SIGNALBOX_OIDC_OPERATOR_GROUPS: groups,
     SIGNALBOX_OIDC_AUDITOR_GROUPS: groups,
     SIGNALBOX_LOG_LEVEL: z.enum(["debug", "info", "warn", "error", "silent"]).default("info"),
+    SIGNALBOX_METRICS_TOKEN: z.string().trim().min(16).optional(),
     OPENAI_API_KEY: z.string().optional(),
     OPENAI_BASE_URL: httpUrl.optional(),
     SIGNALBOX_MODEL: z.string().optional(),
@@ -62,6 +63,8 @@ const environmentSchema = z
     SIGNALBOX_MAX_STEPS: whole.default(10_000),
     SIGNALBOX_MAX_NESTING: whole.max(1000).default(100),
     SIGNALBOX_MAX_INSTRUCTION_LENGTH: whole.default(10_000),
+    SIGNALBOX_MAX_REQUESTS_PER_S: whole.default(10_000),
+    SIGNALBOX_MAX_MODEL_CALLS: whole.default(16),
     SIGNALBOX_AGENT_SILENT_AFTER_S: seconds.default(3600),
     SIGNALBOX_PRIVATE_DESTINATIONS: list.pipe(z.array(network)).default([]),
     SIGNALBOX_MESSAGE_DELAY_S: z.coerce.number().min(0).max(3600).default(5),
@@ -106,6 +109,8 @@ export interface Settings {
   /** Where people reach the console, if that is not where the server listens. */
   publicUrl: string | null;
   secret: string;
+  /** Whether the secret is a setting, and not the one in the data folder. */
+  hasOwnSecret: boolean;
   /** Of the Ed25519 key that signs checkpoints. Null derives it from the secret. */
   signingSeed: Uint8Array | null;
   adminEmail: string;
@@ -114,8 +119,12 @@ export interface Settings {
   trustedProxies: string[];
   oidc: OidcSettings | null;
   logLevel: string;
+  metricsToken: string | null;
   model: ModelSettings | null;
   limits: { bodyBytes: number; importBytes: number; steps: number; nesting: number; instructionLength: number };
+  /** For each key, on this replica. */
+  requestsPerS: number;
+  modelCallsAtOnce: number;
   agentSilentAfterS: number;
   messages: { allowedNetworks: string[]; delayS: number; timeoutS: number; retryS: number[] };
   /** Lets anyone sign in as anyone. Only `signalbox demo` sets it; no variable does. */
@@ -140,12 +149,14 @@ export function readSettings(environment: Record<string, string | undefined>): S
     get secret() {
       return (env.SIGNALBOX_SECRET ??= storedSecret(dataDir));
     },
+    hasOwnSecret: env.SIGNALBOX_SECRET !== undefined,
     signingSeed: env.SIGNALBOX_SIGNING_KEY ? Buffer.from(env.SIGNALBOX_SIGNING_KEY, "base64") : null,
     adminEmail: env.SIGNALBOX_ADMIN_EMAIL,
     sessionS: Math.ceil(env.SIGNALBOX_SESSION_HOURS * 3600),
     trustedProxies: env.SIGNALBOX_TRUSTED_PROXIES,
     oidc: oidcOf(env),
     logLevel: env.SIGNALBOX_LOG_LEVEL,
+    metricsToken: env.SIGNALBOX_METRICS_TOKEN ?? null,
     model: modelOf(env),
     limits: {
       bodyBytes: env.SIGNALBOX_MAX_BODY_BYTES,
@@ -154,6 +165,8 @@ export function readSettings(environment: Record<string, string | undefined>): S
       nesting: env.SIGNALBOX_MAX_NESTING,
       instructionLength: env.SIGNALBOX_MAX_INSTRUCTION_LENGTH,
     },
+    requestsPerS: env.SIGNALBOX_MAX_REQUESTS_PER_S,
+    modelCallsAtOnce: env.SIGNALBOX_MAX_MODEL_CALLS,
     agentSilentAfterS: env.SIGNALBOX_AGENT_SILENT_AFTER_S,
     messages: {
       allowedNetworks: env.SIGNALBOX_PRIVATE_DESTINATIONS,

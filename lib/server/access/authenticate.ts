@@ -22,14 +22,19 @@ const HOLDER = `
 export async function authenticate(request: Request, services: Services, ownerToken: string): Promise<Actor> {
   const actor = await callerOf(request.headers, services, ownerToken);
   // A page of another site can make a browser send its cookie, but not a token.
-  if (!BEARER.test(request.headers.get("authorization") ?? "")) requireSameOrigin(request, services.settings);
+  if (bearerToken(request.headers) === undefined) requireSameOrigin(request, services.settings);
   return actor;
 }
 
-export async function callerOf(headers: Headers, services: Services, ownerToken: string): Promise<Actor> {
+export function bearerToken(headers: Headers): string | undefined {
   const authorization = headers.get("authorization") ?? "";
-  if (BEARER.test(authorization)) {
-    const hash = sha256(authorization.slice("Bearer ".length).trim());
+  return BEARER.test(authorization) ? authorization.slice("Bearer ".length).trim() : undefined;
+}
+
+export async function callerOf(headers: Headers, services: Services, ownerToken: string): Promise<Actor> {
+  const token = bearerToken(headers);
+  if (token !== undefined) {
+    const hash = sha256(token);
     if (hash === sha256(ownerToken)) return COMMAND_LINE;
     const [holder] = await services.database.direct.query<Actor>(HOLDER, [hash]);
     if (!holder)

@@ -1,22 +1,27 @@
 import { randomBytes } from "node:crypto";
-import { closeSync, mkdirSync, openSync, readFileSync, writeFileSync } from "node:fs";
+import { closeSync, existsSync, mkdirSync, openSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { waitForLockSync } from "fs-native-extensions";
 import { SetupError } from "../setup-error";
 
-/** The secret in the data folder. The first caller generates it, and the lock makes all others read that one. */
-export function storedSecret(dataDir: string): string {
+/** The secret in the data folder. The first caller generates or gives it, and the lock makes all others read that one. */
+export function storedSecret(dataDir: string, secret = randomBytes(32).toString("base64url")): string {
   const file = openSecretFile(dataDir);
   try {
     waitForLockSync(file);
     const stored = readFileSync(file, "utf8").trim();
     if (stored !== "") return stored;
-    const secret = randomBytes(32).toString("base64url");
     writeFileSync(file, secret);
     return secret;
   } finally {
     closeSync(file);
   }
+}
+
+/** Generates none. */
+export function readStoredSecret(dataDir: string): string | null {
+  const file = join(dataDir, "secret");
+  return (existsSync(file) && readFileSync(file, "utf8").trim()) || null;
 }
 
 function openSecretFile(dataDir: string): number {

@@ -8,23 +8,35 @@ import { needsOwner, requireGrants } from "./serving-role";
 const MIGRATIONS = join(packageRoot, "prisma", "migrations");
 
 /** Applies what is missing, all or nothing, and returns its names. Replicas that start together take turns. */
-export async function migrate(driver: Driver): Promise<string[]> {
-  const known = readdirSync(MIGRATIONS).filter((name) => /^\d+_/.test(name));
+export function migrate(driver: Driver): Promise<string[]> {
   return driver.transaction(async ({ execute }) => {
-    await execute("SELECT pg_advisory_xact_lock(hashtext('signalbox.migrate'))");
-    const applied = await appliedMigrations(execute).catch(needsOwner("This database is not set up for this role"));
-    const unknown = applied.filter((name) => !known.includes(name));
-    if (unknown.length > 0) {
-      throw new SetupError(
-        `This database was migrated by a newer release of Signalbox (${unknown.join(", ")}). Upgrade Signalbox to use it.`,
-      );
-    }
-    const pending = known.filter((each) => !applied.includes(each)).sort();
-    await apply(execute, pending).catch(needsOwner(`Migrations are pending (${pending.join(", ")})`));
-    await provideQueueSchema(execute).catch(needsOwner("The job queue's schema is missing"));
-    await requireGrants(execute);
-    return pending;
+    await takeMigrationLock(execute);
+    return migrateIn(execute, knownMigrations());
   });
+}
+
+export function knownMigrations(): string[] {
+  return readdirSync(MIGRATIONS).filter((name) => /^\d+_/.test(name));
+}
+
+export async function takeMigrationLock(execute: Execute): Promise<void> {
+  await execute("SELECT pg_advisory_xact_lock(hashtext('signalbox.migrate'))");
+}
+
+/** For a transaction that holds the lock. */
+export async function migrateIn(execute: Execute, known: readonly string[]): Promise<string[]> {
+  const applied = await appliedMigrations(execute).catch(needsOwner("This database is not set up for this role"));
+  const unknown = applied.filter((name) => !known.includes(name));
+  if (unknown.length > 0) {
+    throw new SetupError(
+      `This database was migrated by a newer release of Signalbox (${unknown.join(", ")}). Upgrade Signalbox to use it.`,
+    );
+  }
+  const pending = known.filter((each) => !applied.includes(each)).sort();
+  await apply(execute, pending).catch(needsOwner(`Migrations are pending (${pending.join(", ")})`));
+  await provideQueueSchema(execute).catch(needsOwner("The job queue's schema is missing"));
+  await requireGrants(execute);
+  return pending;
 }
 
 async function appliedMigrations(execute: Execute): Promise<string[]> {

@@ -5,7 +5,8 @@ import { isPermissionDenied } from "./failures";
 const WAY_OUT =
   "Run `signalbox migrate --grant ROLE` with the owner of the tables in DATABASE_URL, where ROLE is the role that serves.";
 
-const TABLES = `
+/** The rows of `pg_class` for Signalbox's tables and sequences. */
+export const TABLES = `
   SELECT tables.* FROM pg_class AS tables JOIN pg_class AS known USING (relnamespace, relowner)
   WHERE known.oid = 'migration'::regclass AND tables.relkind IN ('r', 'S')`;
 

@@ -11,6 +11,8 @@ import { isBadValue, isConnectionLost } from "../database/failures";
 import { maskAnswer } from "../privacy/mask-answer";
 import type { Services } from "../services";
 import { answerOnce } from "./idempotency";
+import type { Observed } from "./observe";
+import { createRateLimit } from "./rate-limit";
 import { readBody } from "./read-body";
 import { jsonResponse, problemResponse, refusalResponse } from "./responses";
 import { toAnswer, type Context, type PublicContext, type Route } from "./route";
@@ -18,32 +20,39 @@ import { readUpload, uploadBody, type Upload } from "./upload";
 
 /** Routes by the path that they are mounted under. */
 export type RouteTable = Record<string, Route[]>;
-export type Api = (request: Request, signal: AbortSignal) => Promise<Response>;
+export type Api = (request: Request, signal: AbortSignal, observed?: Observed) => Promise<Response>;
 
 /** `ownerToken` admits the command line, as an admin. */
 export function createApi(table: RouteTable, services: Services, ownerToken: string): Api {
-  const app = new Hono<{ Bindings: { signal: AbortSignal } }>();
+  const app = new Hono<{ Bindings: { context: PublicContext; observed: Observed } }>();
+  const limitRate = createRateLimit(services.settings.requestsPerS);
 
-  async function identify({ roles }: Route, request: Request): Promise<Actor | null> {
-    if (roles !== "public") return authenticate(request, services, ownerToken);
-    requireSameOrigin(request, services.settings);
-    return null;
+  async function identify(route: Route, request: Request): Promise<Actor | null> {
+    if (route.roles === "public") {
+      requireSameOrigin(request, services.settings);
+      return null;
+    }
+    limitRate(route, request.headers);
+    return authenticate(request, services, ownerToken);
   }
 
   for (const [base, routes] of Object.entries(table)) {
     for (const route of routes) {
-      app.on(route.method, base + route.path.replaceAll(/\{(\w+)\}/g, ":$1"), async ({ req, env }) => {
+      const path = base + route.path;
+      app.on(route.method, path.replaceAll(/\{(\w+)\}/g, ":$1"), async ({ req, env }) => {
         let actor: Actor | null = null;
+        env.observed.route = path;
         try {
           actor = await identify(route, req.raw);
+          env.observed.actorId = actor?.id;
           if (actor) requireRole(route, actor);
-          const result = await callRoute(route, req.raw, req.param(), actor, { ...services, signal: env.signal });
+          const result = await callRoute(route, req.raw, req.param(), actor, env.context);
           if (result instanceof Response) return result;
           const { status, body } = toAnswer(route, result);
           const isMasked = actor !== null && actor.type !== "agent" && !route.secret;
           return jsonResponse(status, isMasked ? await maskAnswer(services.database, body, req.param()) : body);
         } catch (error) {
-          if (error instanceof Refusal) await recordRefusal(services, actor, route, error);
+          if (error instanceof Refusal) await recordRefusal(env.context, actor, route, error);
           throw error;
         }
       });
@@ -52,13 +61,18 @@ export function createApi(table: RouteTable, services: Services, ownerToken: str
   app.notFound(({ req }) =>
     problemResponse(404, "unknown_route", `There is no ${req.method} ${req.path}. See /api/v1/openapi.json.`),
   );
-  app.onError((error, { req, env }) => failureResponse(error, req.raw, { ...services, signal: env.signal }));
-  return async (request, signal) => app.fetch(request, { signal });
+  app.onError((error, { req, env }) => failureResponse(error, req.raw, env.context));
+  return async (request, signal, observed = { log: services.log }) =>
+    app.fetch(request, { observed, context: { ...services, signal, log: observed.log } });
 }
 
 function requireRole({ roles }: Route, { role }: Actor): void {
   if (roles === "public" || roles.includes(role as Role)) return;
-  throw new Refusal("forbidden", "forbidden", `The role ${role} may not do this. It takes one of: ${roles.join(", ")}.`);
+  throw new Refusal(
+    "forbidden",
+    "forbidden",
+    `The role ${role} may not do this. It takes one of: ${roles.join(", ")}.`,
+  );
 }
 
 async function callRoute(

@@ -41,7 +41,7 @@ export function problemResponse(
   return jsonResponse(status, problem, {
     "content-type": "application/problem+json",
     ...(status === 401 && { "www-authenticate": "Bearer" }),
-    ...(status === 503 && { "retry-after": "1" }),
+    ...((status === 429 || status === 503) && { "retry-after": "1" }),
   });
 }
 

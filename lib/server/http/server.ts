@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { createServer, type RequestListener, type Server, type ServerResponse } from "node:http";
+import { createServer, type IncomingMessage, type RequestListener, type Server, type ServerResponse } from "node:http";
 import { isIPv6, type AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { getRequestListener } from "@hono/node-server";
@@ -14,8 +14,10 @@ import type { Settings } from "../settings";
 import { SetupError } from "../setup-error";
 import { createApi, type RouteTable } from "./api";
 import { forgetOldAnswers } from "./idempotency";
+import { observe } from "./observe";
 import { problemResponse } from "./responses";
 import { API_CONTENT_POLICY, securityHeaders } from "./security-headers";
+import { sideDoors } from "./side-doors";
 
 const STOP_GRACE_MS = 5000;
 const HOUR_MS = 3_600_000;
@@ -71,7 +73,8 @@ export async function startServer({ settings, host, routes, pages }: ServerOptio
         controller.abort();
       });
       if (!server.listening) controller.abort();
-      const response = await api(request, controller.signal);
+      const observed = observe(services, incoming as IncomingMessage, outgoing as ServerResponse);
+      const response = await api(request, controller.signal, observed);
       return OTLP_PATH.test(incoming.url ?? "") ? withOtlpErrors(request, response) : response;
     },
     {
@@ -81,12 +84,15 @@ export async function startServer({ settings, host, routes, pages }: ServerOptio
   );
 
   const headers = securityHeaders(settings);
+  const doors = sideDoors(services, ownerToken);
   const server: Server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
     response.setHeaders(headers);
+    const door = doors.get(request.url ?? "");
     // The demo lets anyone in, so it must not answer a page whose DNS name was pointed at this machine.
     if (settings.demo && !/^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/i.test(request.headers.host ?? "")) {
       response.writeHead(403, { "content-type": "text/plain" }).end("The demo answers only on localhost.");
-    } else if (pages && !/^\/(api|v1)([/?]|$)/.test(request.url ?? "")) pages(request, response);
+    } else if (door) door(request, response);
+    else if (pages && !/^\/(api|v1)([/?]|$)/.test(request.url ?? "")) pages(request, response);
     else void answerApi(request, response.setHeader("content-security-policy", API_CONTENT_POLICY));
   });
 

@@ -1,6 +1,6 @@
 import { SYSTEM } from "../../core/actor";
 import type { Secrets } from "../../core/mask/secrets";
-import { connectModel, type Model } from "../../procedures/model";
+import type { Model } from "../../procedures/model";
 import type { Database } from "../database/database";
 import type { Services } from "../services";
 import { LockedRun, type Order } from "./locked-run";
@@ -19,11 +19,11 @@ export interface ModelWork {
 }
 
 /** With `secrets`, the work is on that one run. */
-export function modelWork(services: Services & { secrets?: Secrets }, signal: AbortSignal): ModelWork {
-  const { database, settings, log } = services;
+export function modelWork(services: Services & { secrets?: Secrets }, signal: AbortSignal, priority = 0): ModelWork {
+  const { database, settings, modelCalls, log } = services;
   return {
     database,
-    model: settings.model && { ...connectModel(settings.model), secrets: services.secrets },
+    model: modelCalls && { ...modelCalls.model(priority), secrets: services.secrets },
     signal,
     maxSteps: settings.limits.steps,
     explain(error) {

@@ -1,0 +1,51 @@
+import type { Writable } from "node:stream";
+import { pipeline } from "node:stream/promises";
+import { createGzip } from "node:zlib";
+import { readStoredSecret } from "../access/stored-secret";
+import type { Sql } from "../database/database";
+import { TABLES } from "../database/serving-role";
+import type { Settings } from "../settings";
+import { SetupError } from "../setup-error";
+import { END, type Header } from "./format";
+
+const ROWS_AT_ONCE = 200;
+
+/** Writes the store as it is at one moment. `query` must be that of a transaction that has done nothing yet. */
+export async function writeBackup(query: Sql["query"], settings: Settings, output: Writable): Promise<void> {
+  await query("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY");
+  const found = await query("SELECT 1 WHERE to_regclass('migration') IS NOT NULL");
+  if (found.length === 0) throw new SetupError("This database holds no Signalbox store.");
+  await pipeline(lines(query, settings), createGzip({ level: 3 }), output);
+}
+
+async function* lines(query: Sql["query"], { hasOwnSecret, dataDir }: Settings): AsyncGenerator<string> {
+  const header: Header = {
+    signalbox_backup: 1,
+    created_at: new Date().toISOString(),
+    migrations: (await query<{ name: string }>("SELECT name FROM migration ORDER BY name")).map(({ name }) => name),
+    secret: hasOwnSecret ? null : readStoredSecret(dataDir),
+  };
+  yield `${JSON.stringify(header)}\n`;
+
+  // The job queue is in a schema of its own, and a server fills it again from these.
+  const tables = await query<{ name: string; quoted: string }>(
+    `SELECT relname::text AS name, oid::regclass::text AS quoted FROM (${TABLES}) AS tables
+     WHERE relkind = 'r' AND relname <> 'migration' ORDER BY relname`,
+  );
+  for (const { name, quoted } of tables) {
+    yield `${JSON.stringify([name])}\n`;
+    await query(`DECLARE backup NO SCROLL CURSOR FOR SELECT to_json(stored.*)::text AS line FROM ${quoted} AS stored`);
+    for (;;) {
+      const rows = await query<{ line: string }>(`FETCH ${ROWS_AT_ONCE} FROM backup`);
+      if (rows.length === 0) break;
+      for (const { line } of rows) yield `${onOneLine(line)}\n`;
+    }
+    await query("CLOSE backup");
+  }
+  yield `${END}\n`;
+}
+
+/** From Node 23 on, `readline` also ends a line at these two. */
+function onOneLine(json: string): string {
+  return json.replaceAll("\u2028", "\\u2028").replaceAll("\u2029", "\\u2029");
+}
