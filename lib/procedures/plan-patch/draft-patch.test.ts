@@ -270,6 +270,19 @@ it("cuts 5,000 steps and 500 tools to those that the override is about", async (
   expect(shown("tools").map((tool) => tool.name)).toEqual(expect.arrayContaining(["cold_storage", "tool_9", "tool_6"]));
 });
 
+it("shows less of a plan whose text takes many tokens", async () => {
+  const shownLength = async (letter: string) => {
+    const steps = Array.from({ length: 200 }, (_, index) => ({
+      id: `s${index}`,
+      tool: "look",
+      title: letter.repeat(99),
+    }));
+    return stringifyJson((await drafted(new TestRun({ steps }), [{ question: "?" }])).shown("steps")).length;
+  };
+  const [prose, digits, chinese] = [await shownLength("a"), await shownLength("7"), await shownLength("单")];
+  expect([prose > 11_000, digits < 7000, chinese < 4000]).toEqual([true, true, true]);
+});
+
 it("keeps a new order through a later change to the same step, and makes two changes one", async () => {
   const reorder = { operation: "REORDER", target_step_id: "email", new_step_definition: { depends_on: ["order"] } };
   const { draft } = await drafted(stuckRefund(), [

@@ -1,13 +1,20 @@
 import type { Json, JsonObject } from "../../core/json";
 import type { Operation } from "../../core/patch/operation";
 import type { Patch } from "../../core/patch/patch";
-import type { Run } from "../../core/run/state";
+import type { Tool } from "../../core/plan/tool";
+import type { Run, Step } from "../../core/run/state";
 import { cutMark, excerpt, firstOf, sizeOf, withoutBlanks } from "../model/excerpt";
 import { viewSteps, viewTools } from "../model/run-view";
+import { withinTokens } from "../model/tokens";
 import { rankSteps, rankTools } from "./relevance";
 
 /** So many of the run's constraints are shown. The others are kept whatever the model writes. */
 export const SHOWN_CONSTRAINTS = 20;
+
+/** Leaves room for the prompt and an instruction in 8,000 tokens. */
+const MOST_TOKENS = 4600;
+
+type Ranked = { focus: Step[]; others: Step[]; tools: Tool[] };
 
 export function shownConstraint(constraint: string): string {
   return String(excerpt(constraint, 300));
@@ -15,9 +22,15 @@ export function shownConstraint(constraint: string): string {
 
 /** What the model sees, in about `room` characters. The operator's latest words come on top of that, and uncut. */
 export function viewForPatch(run: Run, patch: Patch, room: number): JsonObject {
-  const { focus, others } = rankSteps(run, patch);
+  const steps = rankSteps(run, patch);
+  const ranked = { ...steps, tools: rankTools(run, patch, steps.focus) };
+  const records = withinTokens(MOST_TOKENS, room, (left) => viewRecords(run, patch, ranked, left));
+  return { ...records, operator: viewOperator(patch, room) };
+}
+
+function viewRecords(run: Run, patch: Patch, { focus, others, ...ranked }: Ranked, room: number): JsonObject {
   const { goal, risk_level, constraints, guidance } = run.brief;
-  const tools = viewTools(rankTools(run, patch, focus), room * 0.3);
+  const tools = viewTools(ranked.tools, room * 0.3);
   const brief = withoutBlanks({
     goal: excerpt(goal, room / 12),
     risk_level,
@@ -25,11 +38,10 @@ export function viewForPatch(run: Run, patch: Patch, room: number): JsonObject {
     constraints: firstOf(constraints, SHOWN_CONSTRAINTS, "constraints").map(shownConstraint),
     told_to_agent: guidance.slice(-3).map(({ text }) => excerpt(text, room / 60)),
   });
-  const operator = viewOperator(patch, room);
   const earlier = patch.patch_operations.map((operation) => viewOperation(operation, room / 20));
   const draft = earlier.length > 0 ? excerpt(earlier, room / 4) : undefined;
   const left = Math.max(room - sizeOf(tools) - sizeOf(brief) - sizeOf(draft), room / 3);
-  return withoutBlanks({ tools, run: brief, steps: viewSteps(run, focus, others, left), draft, operator });
+  return withoutBlanks({ tools, run: brief, steps: viewSteps(run, focus, others, left), draft });
 }
 
 function viewOperator({ type, step_id, instruction, notes, clarifications }: Patch, room: number): JsonObject {
