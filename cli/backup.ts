@@ -1,5 +1,4 @@
 import { createWriteStream, existsSync, openSync, renameSync, rmSync } from "node:fs";
-import { join } from "node:path";
 import type { Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import pino from "pino";
@@ -8,13 +7,11 @@ import { writeBackup } from "../lib/server/backup/write-backup";
 import { connectDriver } from "../lib/server/database/open-driver";
 import { readSettings, type Settings } from "../lib/server/settings";
 import { SetupError } from "../lib/server/setup-error";
-import { reachStore } from "./reach-store";
+import { reachStore, requireStore } from "./reach-store";
 
 export async function backup(file: string): Promise<void> {
   const settings = readSettings(process.env);
-  if (!settings.databaseUrl && !existsSync(join(settings.dataDir, "database"))) {
-    throw new SetupError(`There is no store in ${settings.dataDir}. Set DATABASE_URL or SIGNALBOX_DATA_DIR.`);
-  }
+  requireStore(settings);
   await (file === "-" ? backUpTo(settings, process.stdout) : backUpToFile(settings, file));
   console.error(
     settings.hasOwnSecret || readStoredSecret(settings.dataDir) === null

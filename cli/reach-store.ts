@@ -1,5 +1,8 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { StoreInUse } from "../lib/server/database/store-in-use";
+import type { Settings } from "../lib/server/settings";
 import { SetupError } from "../lib/server/setup-error";
 import { readServerFile } from "./server-file";
 
@@ -9,6 +12,12 @@ interface Ways<Result> {
   here(): Promise<Result>;
   request(url: string, ownerToken: string): Request;
   read(response: Response): Promise<Result>;
+}
+
+/** For a command that reads the store: opening one that is not there would make an empty one. */
+export function requireStore({ databaseUrl, dataDir }: Settings): void {
+  if (databaseUrl || existsSync(join(dataDir, "database"))) return;
+  throw new SetupError(`There is no store in ${dataDir}. Set DATABASE_URL or SIGNALBOX_DATA_DIR.`);
 }
 
 /**

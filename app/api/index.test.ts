@@ -174,7 +174,12 @@ describeOnAnyDatabase("the route table", (getServer) => {
     const versioned = endpoints.filter(({ path }) => path.startsWith("/api/v1"));
     expect(described.sort()).toEqual(versioned.map(({ method, path }) => `${method} ${path}`).sort());
 
-    const ajv = new Ajv2020({ strict: false, validateFormats: false }).addSchema(document, "api");
+    const ajv = new Ajv2020({
+      strict: false,
+      validateFormats: false,
+      inlineRefs: false,
+      code: { optimize: false },
+    }).addSchema(document, "api");
     const compile = (id: string) => ajv.compile({ $ref: `api#/components/schemas/${id}` });
     Object.keys(document.components.schemas).forEach(compile);
     expect(compile("getMeAnswer")((await getServer().agent.get("/me")).body)).toBe(true);

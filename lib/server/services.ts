@@ -6,7 +6,7 @@ import { createDatabase, type Database } from "./database/database";
 import { openDriver } from "./database/open-driver";
 import { startJobs, type Jobs } from "./jobs/jobs";
 import type { Metrics } from "./metrics/metrics";
-import { limitModelCalls, type ModelCalls } from "./model/model-calls";
+import { limitModelCalls, type InTurn } from "./model/model-calls";
 import { loggable } from "./privacy/loggable";
 import type { Settings } from "./settings";
 
@@ -17,7 +17,7 @@ export interface Services {
   changes: Changes;
   sessions: Sessions;
   identityProvider: IdentityProvider | null;
-  modelCalls: ModelCalls | null;
+  inTurn: InTurn;
   metrics: Metrics | null;
   log: Logger;
 }
@@ -30,14 +30,14 @@ export async function openServices(settings: Settings): Promise<Services> {
   try {
     const jobs = await startJobs(driver, log);
     const changes = await startChanges(driver, log);
-    const { oidc, metricsToken, model } = settings;
+    const { oidc, metricsToken } = settings;
     // What is not used is not loaded, so that the server starts sooner.
     const identityProvider =
       oidc && (await import("./access/identity-provider")).createIdentityProvider(database, settings, oidc);
     const metrics = metricsToken ? (await import("./metrics/metrics")).createMetrics(database.direct) : null;
-    const modelCalls = model && limitModelCalls(model, settings.modelCallsAtOnce, metrics);
+    const inTurn = limitModelCalls(settings.modelCallsAtOnce, metrics);
     const sessions = createSessions(database, settings);
-    return { settings, database, jobs, changes, sessions, identityProvider, modelCalls, metrics, log };
+    return { settings, database, jobs, changes, sessions, identityProvider, inTurn, metrics, log };
   } catch (error) {
     await database.close();
     throw error;

@@ -17,6 +17,7 @@ type Caller = "agent" | "otherAgent" | PersonRole | "otherReviewer" | "anonymous
 export interface TestServer extends Record<Caller, Client> {
   database: DatabaseKind;
   url: string;
+  readonly ownerToken: string;
   readonly services: Services;
   /** Stops, runs `whileDown`, and starts again on the same store and port. */
   restart(whileDown?: () => Promise<unknown>): Promise<void>;
@@ -64,6 +65,9 @@ export async function startTestServer(options: TestServerOptions = {}): Promise<
     ...clients,
     database,
     url,
+    get ownerToken() {
+      return running.ownerToken;
+    },
     get services() {
       return running.services;
     },

@@ -31,15 +31,15 @@ export const hasPostgres = Boolean(process.env.TEST_DATABASE_URL);
 /** For a test that is not about the SQL. PostgreSQL costs a fraction of what the embedded database does. */
 export const anyDatabase: DatabaseKind = hasPostgres ? "postgres" : "embedded";
 
-export async function createStore(kind: DatabaseKind): Promise<TestStore> {
+/** An embedded store comes migrated, unless it is to be `empty`. */
+export async function createStore(kind: DatabaseKind, { empty = false } = {}): Promise<TestStore> {
   const folder = mkdtempSync(join(tmpdir(), "signalbox-test-"));
   const name = `signalbox_test_${randomUUID().replaceAll("-", "")}`;
   let databaseUrl = "";
-  if (kind === "embedded") cpSync(join(await template(), "database"), join(folder, "database"), { recursive: true });
-  else {
+  if (kind === "postgres") {
     await administer(`CREATE DATABASE ${name}`);
     databaseUrl = Object.assign(new URL(process.env.TEST_DATABASE_URL!), { pathname: name }).href;
-  }
+  } else if (!empty) cpSync(join(await template(), "database"), join(folder, "database"), { recursive: true });
   return {
     env: { SIGNALBOX_DATA_DIR: folder, DATABASE_URL: databaseUrl },
     async remove() {

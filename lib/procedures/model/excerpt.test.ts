@@ -25,13 +25,13 @@ it("never shows the start of a secret or half of an emoji, wherever the cut fall
 
 it("stays near its room, whatever the value's shape", () => {
   const nest = (wrap) => Array.from({ length: 99 }).reduce(wrap, "x".repeat(5000));
-  const wide = Object.fromEntries(Array.from({ length: 5000 }, (_, index) => [`key${index}`, "v".repeat(100)]));
+  const wide = (length) => Object.fromEntries(Array.from({ length }, (_, index) => [`key${index}`, "v".repeat(100)]));
   const awkward = [
-    wide,
+    wide(5000),
     { ["k".repeat(9000)]: 1 },
     "\u0000".repeat(9000),
     nest((inner) => [inner, 1]),
-    nest((inner) => ({ inner, wide })),
+    nest((inner) => ({ inner, wide: wide(100) })),
   ];
   const fits = (value) => void expect(stringifyJson(excerpt(value, 400)).length).toBeLessThan(800);
   awkward.forEach(fits);

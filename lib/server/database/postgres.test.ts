@@ -7,13 +7,16 @@ import { closeServices, openServices } from "../services";
 import { readSettings } from "../settings";
 import { isConnectionLost } from "./failures";
 
+const METRICS_TOKEN = "a-token-for-metrics";
 const SLOWLY = { timeout: 30_000 };
 
 async function twoReplicas() {
   const store = await createStore("postgres");
   const relay = await startRelay(store.env.DATABASE_URL);
   const direct = await openServices(readSettings(store.env));
-  const server = await startTestServer({ env: { DATABASE_URL: relay.url, SIGNALBOX_LOG_LEVEL: "silent" } });
+  const server = await startTestServer({
+    env: { DATABASE_URL: relay.url, SIGNALBOX_LOG_LEVEL: "silent", SIGNALBOX_METRICS_TOKEN: METRICS_TOKEN },
+  });
   onTestFinished(async () => {
     await Promise.all([server.stop(), closeServices(direct)]);
     relay.cut();
@@ -44,6 +47,10 @@ describe.skipIf(!hasPostgres)("on PostgreSQL", () => {
     expect((await callAll()).map(({ status, body }) => [status, body.code])).toEqual(
       Array(3).fill([503, "database_unavailable"]),
     );
+
+    expect((await server.anonymous.get("/health/live")).status).toBe(200);
+    const metrics = await fetch(`${server.url}/metrics`, { headers: { authorization: `Bearer ${METRICS_TOKEN}` } });
+    expect(await metrics.text()).toMatch(/^process_cpu_seconds_total .*^signalbox_database_up 0$/ms);
 
     await relay.mend();
     expect((await callAll()).map(({ status }) => status)).toEqual([200, 201, 200]);

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { ModelTest } from "../../contract/model";
 import { Refusal } from "../../core/refusal";
+import { connectModel } from "../../procedures/model";
 import { readReply } from "../../procedures/model/read-reply";
 import { strictSchemaOf } from "../../procedures/model/reply-schema";
 import type { Services } from "../services";
@@ -12,13 +13,13 @@ const NOT_JSON = {
 };
 
 /** One small request, made as a procedure makes it. It holds nothing from any run. */
-export async function testModel({ modelCalls }: Services, signal: AbortSignal): Promise<ModelTest> {
-  if (!modelCalls) {
+export async function testModel({ settings: { model }, inTurn }: Services, signal: AbortSignal): Promise<ModelTest> {
+  if (!model) {
     const message = "No model is set. Start the server with OPENAI_API_KEY, or OPENAI_BASE_URL and SIGNALBOX_MODEL.";
     throw new Refusal("conflict", "no_model", message);
   }
   const started = performance.now();
-  const { failure, reply } = await modelCalls.model(0).complete({
+  const { failure, reply } = await inTurn(connectModel(model)).complete({
     messages: [{ role: "user", content: 'Reply with this JSON object and nothing else: {"ready": true}' }],
     format: { name: "connection-test", schema: strictSchemaOf(replySchema) },
     signal,

@@ -1,6 +1,6 @@
 import { SYSTEM } from "../../core/actor";
 import type { Secrets } from "../../core/mask/secrets";
-import type { Model } from "../../procedures/model";
+import { connectModel, type Model } from "../../procedures/model";
 import type { Database } from "../database/database";
 import type { Services } from "../services";
 import { LockedRun, type Order } from "./locked-run";
@@ -20,10 +20,10 @@ export interface ModelWork {
 
 /** With `secrets`, the work is on that one run. */
 export function modelWork(services: Services & { secrets?: Secrets }, signal: AbortSignal, priority = 0): ModelWork {
-  const { database, settings, modelCalls, log } = services;
+  const { database, settings, inTurn, log } = services;
   return {
     database,
-    model: modelCalls && { ...modelCalls.model(priority), secrets: services.secrets },
+    model: settings.model && { ...inTurn(connectModel(settings.model), priority), secrets: services.secrets },
     signal,
     maxSteps: settings.limits.steps,
     explain(error) {
