@@ -5,6 +5,11 @@ import { describeOnDatabases } from "../../test/support/server";
 const cursorOf = (...keys) => Buffer.from(JSON.stringify(keys)).toString("base64url");
 
 describeOnDatabases("odd requests", (getServer) => {
+  test("an address that is too long is refused with a problem that names the limit", async () => {
+    const { status, body } = await getServer().auditor.get(`/audit?q=${"x".repeat(17_000)}`);
+    expect([status, body.detail]).toEqual([431, expect.stringContaining("16,384 bytes")]);
+  });
+
   test("an id, a filter or a cursor that cannot be stored is the client's fault", async () => {
     const server = getServer();
     const run = await startRun(server, { steps: [{ id: "a", tool: "look" }] });

@@ -31,14 +31,17 @@ export function textFile(name: string, text: string): Response {
   return new Response(text, { headers: { ...ALWAYS, ...headers } });
 }
 
-export function problemResponse(
+export function problemOf(
   status: number,
   code: string,
   detail: string,
   errors: Fault[] = [{ code, path: "", message: detail }],
-): Response {
-  const problem: Problem = { type: "about:blank", title: STATUS_CODES[status] ?? "", status, detail, code, errors };
-  return jsonResponse(status, problem, {
+): Problem {
+  return { type: "about:blank", title: STATUS_CODES[status] ?? "", status, detail, code, errors };
+}
+
+export function problemResponse(status: number, code: string, detail: string, errors?: Fault[]): Response {
+  return jsonResponse(status, problemOf(status, code, detail, errors), {
     "content-type": "application/problem+json",
     ...(status === 401 && { "www-authenticate": "Bearer" }),
     ...((status === 429 || status === 503) && { "retry-after": "1" }),

@@ -18,6 +18,7 @@ import { observe } from "./observe";
 import { problemResponse } from "./responses";
 import { API_CONTENT_POLICY, securityHeaders } from "./security-headers";
 import { sideDoors } from "./side-doors";
+import { refuseUnreadable } from "./unreadable-request";
 
 const STOP_GRACE_MS = 5000;
 const HOUR_MS = 3_600_000;
@@ -95,6 +96,7 @@ export async function startServer({ settings, host, routes, pages }: ServerOptio
     else if (pages && !/^\/(api|v1)([/?]|$)/.test(request.url ?? "")) pages(request, response);
     else void answerApi(request, response.setHeader("content-security-policy", API_CONTENT_POLICY));
   });
+  server.on("clientError", refuseUnreadable);
 
   async function stop(): Promise<void> {
     server.close();
