@@ -1,3 +1,5 @@
+import canonicalize from "canonicalize";
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { SYSTEM } from "../actor";
 import { sha256 } from "../hash";
@@ -32,6 +34,23 @@ test("an event is hashed in the form that RFC 8785 publishes, in 3.2.2 and 3.2.3
   ].join("");
   expect(hashEvent({ stream: "s", seq: 1, at: "", actor: SYSTEM, type: "t", data, prev_hash: null })).toBe(
     sha256(canonical),
+  );
+});
+
+test("any event is hashed as a general implementation of RFC 8785 would write it", () => {
+  const text = fc.string({ unit: "binary" });
+  const events = fc.record({
+    stream: text,
+    seq: fc.nat(),
+    at: text,
+    actor: fc.record({ type: fc.constant("user" as const), id: text, name: text, role: fc.constant("admin" as const) }),
+    type: text,
+    data: fc.dictionary(text, fc.oneof(text, fc.integer(), fc.array(text))),
+    prev_hash: fc.option(text),
+  });
+  fc.assert(
+    fc.property(events, (event) => hashEvent(event) === sha256(canonicalize(event)!)),
+    { seed: 1, numRuns: 50 },
   );
 });
 
