@@ -2,40 +2,55 @@ import { createWriteStream } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { Writable } from "node:stream";
-import { SYSTEM } from "../lib/core/actor";
-import type { NewEvent } from "../lib/core/audit/event";
-import { count } from "../lib/core/text";
-import { appendEvents } from "../lib/server/audit/append-events";
+import { recordId } from "../lib/core/run/ids";
+import { clip, count } from "../lib/core/text";
 import { currentPublicKey, issueCheckpoint } from "../lib/server/sealing/issue-checkpoint";
 import { closeServices, openServices } from "../lib/server/services";
 import { readSettings } from "../lib/server/settings";
 import { runSignalbox, spawnSignalbox } from "../test/support/cli";
 import { createStore, hasPostgres } from "../test/support/stores";
+import { IN_EACH_RUN, runIdAt, seedRuns, timeAt } from "./audit-seed";
 import { percentile, type Figure } from "./measure";
 
 type Env = Record<string, string>;
 type Get = (path: string) => Promise<Response>;
 
 const EVENTS = Number(process.env.BENCH_AUDIT_EVENTS ?? 1_000_000);
-const IN_EACH_RUN = 100;
 const ROUNDS = 5;
 const MOST_MB = 300;
 /** 20,000 events a second. */
 const MOST_MICROSECONDS = 50;
 
-const FILTERS = ["run_id=run_7", "type=patch.*", "actor=agent-7", "tool=tool_7", "risk=high", "q=order+7-7+is"];
+const OLD_RUN = runIdAt(7);
+const DECISIONS = "type=escalation.resolved,patch.requested,patch.approved,run.aborted,policy.*,stop.*";
+
+/** For each filter, common values, rare ones, ones that only the oldest events have, and ones that none has. */
+const FILTERS = [
+  ...[`run_id=${OLD_RUN}`, `story=${recordId("pat", OLD_RUN, 97)}`],
+  ...[`patch_id=${recordId("pat", OLD_RUN, 97)}`, `escalation_id=${recordId("esc", OLD_RUN, 96)}`],
+  ...[DECISIONS, "type=attempt.*", "type=run.created", "type=user.*"],
+  ...["actor=agent-7", "actor=USER-7@example.com", "actor=retired", "actor=nobody", "actor_type=user"],
+  ...["tool=tool_7", "tool=retired", "risk=high", "risk=low", "risk=medium"],
+  ...["where=reason=DEAD_END", "where=number=2", "fingerprint=tool_7", "fingerprint=retired"],
+  ...["label=team=1", "label=order=7", `to=${timeAt(1000)}`, `from=${timeAt(EVENTS - 10)}`, "from_seq=101"],
+  ...[`${DECISIONS}&actor=user-7@example.com&risk=high&to=${timeAt(EVENTS / 2)}`, "actor=agent-7&tool=tool_8"],
+  ...["q=parcel", `run_id=${OLD_RUN}&q=parcel+7-7+is`],
+];
+/** With no index of the text, these read all of it. */
+const RARE_TEXT = ["q=parcel+7-7+is", "q=zanzibar", `${DECISIONS}&q=zanzibar`];
 
 // Sampled, since the system's own figure for a process's peak starts from that of its parent.
 const PRINT_PEAK = `
   let peak = 0;
   const sample = () => (peak = Math.max(peak, process.memoryUsage.rss()));
   setInterval(sample, 20).unref();
-  process.on("exit", () => console.error("peak_rss=" + sample()));`;
+  process.on("exit", () => console.error("peak_rss=" + sample(), "cpu_us=" + (process.cpuUsage().user + process.cpuUsage().system)));`;
 const WATCHED = { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(PRINT_PEAK)}` };
 
-/** Search, export and verification of a long log, each in the built command's own process. */
+/** Search, export and verification of a long log, each in the built command's own process. A page's time is a median. */
 export async function benchAudit(): Promise<Figure[]> {
-  if (!Number.isInteger(EVENTS) || EVENTS < 1) throw new Error("BENCH_AUDIT_EVENTS must be a number of events.");
+  if (!(EVENTS % IN_EACH_RUN === 0 && EVENTS >= 1000))
+    throw new Error("BENCH_AUDIT_EVENTS must be whole hundreds, from 1000.");
   if (!hasPostgres) {
     console.error("Skipped the audit log, which is measured on PostgreSQL: there is none.");
     return [];
@@ -59,11 +74,7 @@ export async function benchAudit(): Promise<Figure[]> {
 async function seed(env: Env, checkpointFile: string, keyFile: string): Promise<Figure> {
   const services = await openServices(readSettings({ ...env, SIGNALBOX_LOG_LEVEL: "error" }));
   try {
-    for (let run = 0; run * IN_EACH_RUN < EVENTS; run++) {
-      const length = Math.min(IN_EACH_RUN, EVENTS - run * IN_EACH_RUN);
-      const events = Array.from({ length }, (_, place) => eventOf(run, place));
-      await services.database.direct.transaction((tx) => appendEvents(tx, `run_${run}`, null, events));
-    }
+    await seedRuns(services.database.direct, EVENTS / IN_EACH_RUN);
     const started = performance.now();
     const { note } = await issueCheckpoint(services);
     const value = (performance.now() - started) / 1000;
@@ -74,21 +85,6 @@ async function seed(env: Env, checkpointFile: string, keyFile: string): Promise<
   } finally {
     await closeServices(services);
   }
-}
-
-/** Attempts that start and succeed, each with a blob, and one approved patch in each run. */
-function eventOf(run: number, place: number): NewEvent {
-  const at = new Date(Date.UTC(2026, 0, 1) + (run * IN_EACH_RUN + place) * 1000).toISOString();
-  if (place === 50) {
-    return { at, actor: SYSTEM, type: "patch.approved", data: { risk: run % 100 === 7 ? "high" : "low" } };
-  }
-  return {
-    at,
-    actor: { type: "agent", id: `agent_${run % 50}`, name: `agent-${run % 50}`, role: "agent" },
-    type: place % 2 === 0 ? "attempt.started" : "attempt.succeeded",
-    data: { step_id: `step_${place >> 1}`, tool: `tool_${run % 200}`, number: 1 },
-    content: { output: { order: run, text: `The order ${run}-${place} is on its way`, items: [1, 2, 3] } },
-  };
 }
 
 async function serve(env: Env, exportFile: string): Promise<Figure[]> {
@@ -102,7 +98,10 @@ async function serve(env: Env, exportFile: string): Promise<Figure[]> {
       return response;
     };
     const figures: Figure[] = [];
-    for (const filter of FILTERS) figures.push(await search(get, filter));
+    for (const filter of [...FILTERS, ...RARE_TEXT]) figures.push(await search(get, filter));
+    const { code, stderr } = await runSignalbox(["migrate", "--index-text"], env);
+    if (code !== 0) throw new Error(stderr);
+    for (const filter of RARE_TEXT) figures.push(await search(get, filter, ", text indexed"));
     const started = performance.now();
     await (await get("/audit/export")).body?.pipeTo(Writable.toWeb(createWriteStream(exportFile)));
     figures.push({ name: "Exporting all", value: (performance.now() - started) / 1000, unit: "s" });
@@ -112,15 +111,17 @@ async function serve(env: Env, exportFile: string): Promise<Figure[]> {
   }
 }
 
-async function search(get: Get, filter: string): Promise<Figure> {
+async function search(get: Get, filter: string, remark = ""): Promise<Figure> {
   const samples: number[] = [];
+  let found = 0;
   for (let round = 0; round < ROUNDS; round++) {
     const started = performance.now();
     const { data } = (await (await get(`/audit?order=desc&content=true&${filter}`)).json()) as { data: unknown[] };
     samples.push(performance.now() - started);
-    if (data.length === 0) throw new Error(`${filter} found nothing. Use 1,000 events or more.`);
+    found = data.length;
   }
-  return { name: `A page of ${filter}, median`, value: percentile(samples, 0.5), unit: "ms", target: 200 };
+  const name = `${found} of ${clip(filter.replace(DECISIONS, "decisions"), 40)}${remark}`;
+  return { name, value: percentile(samples, 0.5), unit: "ms", target: 200 };
 }
 
 async function verify(what: string, args: string[], env: Env): Promise<Figure[]> {
@@ -130,6 +131,11 @@ async function verify(what: string, args: string[], env: Env): Promise<Figure[]>
   if (code !== 0) throw new Error(stdout + stderr);
   return [
     { name: `Verifying ${what}, for each event, with start-up`, value, unit: "µs", target: MOST_MICROSECONDS },
+    {
+      name: "The same in the command's CPU time",
+      value: Number(/cpu_us=(\d+)/.exec(stderr)?.[1]) / EVENTS,
+      unit: "µs",
+    },
     peakOf(`Verifying ${what}`, stderr),
   ];
 }

@@ -24,9 +24,12 @@ export class Conditions {
   }
 }
 
-/** The places in which `q` looks. docs/audit-log.md has an index for each, which must repeat its expression. */
+export const NAMES_IN_EVENT =
+  "event.type || ' ' || coalesce((event.data->'step_id')::text, '') || coalesce(event.data->>'step_ids', '')";
+
+/** The places in which `q` looks. The last condition repeats the one before it, for the index that finds a blob's event. */
 export const TEXT_MATCHES = [
-  `event.type || ' ' || coalesce((event.data->'step_id')::text, '') || coalesce(event.data->>'step_ids', '') ILIKE ?`,
+  `${NAMES_IN_EVENT} ILIKE ?`,
   `EXISTS (SELECT FROM audit_blob AS searched WHERE searched.content ILIKE ? AND searched.stream = event.stream
      AND searched.hash = event.data->>'content_hash' AND event.data @> jsonb_build_object('content_hash', searched.hash))`,
 ];

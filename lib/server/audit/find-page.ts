@@ -10,6 +10,12 @@ type Query = Omit<z.infer<typeof auditQuery>, "cursor"> & { after: number | unde
 const NEAR = 100;
 const FEWEST_NEAR = 5000;
 
+/** The OFFSET makes this one lookup for each escalation, where a join would read every event. */
+const OF_ESCALATIONS = `event.position = ANY(ARRAY(
+  SELECT own.position FROM escalation, LATERAL (
+    SELECT position FROM audit_event WHERE stream = run_id AND data @> jsonb_build_object('escalation_id', id) OFFSET 0
+  ) AS own WHERE fingerprint = ?))`;
+
 /** Within one stream the two orders agree, and the primary key serves this one. */
 export function keyOf({ run_id }: Pick<Query, "run_id">): "position" | "seq" {
   return run_id === undefined ? "position" : "seq";
@@ -48,7 +54,8 @@ async function byWalking(db: Queryable, query: Query): Promise<EventRow[]> {
 }
 
 async function byIndexes(db: Queryable, query: Query): Promise<EventRow[]> {
-  const { sql, params } = addCursor(await addFields(addRanges(new Conditions(), query), db, query), query);
+  const conditions = await addFields(addRanges(new Conditions(), query), db, { ...query, fingerprint: undefined });
+  const { sql, params } = addCursor(conditions.add(OF_ESCALATIONS, query.fingerprint), query);
   // Apart, since with OR between them neither could lead the search.
   const pattern = patternOf(query);
   const places = pattern ? TEXT_MATCHES.map((match) => new Conditions(params).add(match, pattern).sql) : ["true"];

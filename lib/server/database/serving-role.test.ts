@@ -6,6 +6,7 @@ import { ok, startRun } from "../../../test/support/api-kit";
 import { messageKit, QUICK_MESSAGES } from "../../../test/support/message-kit";
 import { startTestServer, type TestServer } from "../../../test/support/server";
 import { createStore, hasPostgres, type TestStore } from "../../../test/support/stores";
+import { NAMES_IN_EVENT } from "../audit/filters";
 import { openServices } from "../services";
 import { readSettings } from "../settings";
 import { setUpDatabase } from "./set-up";
@@ -35,7 +36,7 @@ describe.skipIf(!hasPostgres)("a serving role that owns nothing", () => {
       REVOKE CREATE ON SCHEMA public FROM PUBLIC;
       GRANT CREATE ON SCHEMA public TO "${owner}"`);
     beforeSetUp = await open().catch(String);
-    await setUpDatabase(urlOf(owner), serving);
+    await setUpDatabase(urlOf(owner), serving, true);
     server = await startTestServer({ env: { ...QUICK_MESSAGES, DATABASE_URL: urlOf(serving) } });
     return async () => {
       await server.stop();
@@ -65,6 +66,16 @@ describe.skipIf(!hasPostgres)("a serving role that owns nothing", () => {
       ok: true,
       unsealed: 0,
     });
+  });
+
+  test("searches the history's text by the indexes that the owner made", async () => {
+    const run = await startRun(server, { goal: "Reach Zanzibar", open: true });
+    expect((await ok(server.auditor.get("/audit?q=anzib"))).data).toMatchObject([{ stream: run.id }]);
+    const plans = await server.services.database.transaction(async (tx) => {
+      await tx.query("SELECT set_config('enable_seqscan', 'off', true)");
+      return tx.query(`EXPLAIN SELECT 1 FROM audit_event AS event WHERE ${NAMES_IN_EVENT} ILIKE '%anzib%'`);
+    });
+    expect(JSON.stringify(plans)).toContain("audit_event_text");
   });
 
   test("may do the job queue's upkeep", async () => {
