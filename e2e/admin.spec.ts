@@ -5,7 +5,7 @@ import { startHttpReceiver, startMailReceiver, type HttpReceiver, type MailRecei
 import { startScriptedModel, type ScriptedModel } from "../test/support/scripted-model";
 import { button, expectAccessible } from "./support/console";
 import { gated } from "./support/fixtures";
-import { serve, signInByLink, type Served } from "./support/signalbox";
+import { serve, signIn, type Served } from "./support/signalbox";
 import { tidy } from "./support/tidy";
 
 // These tests share a server that may reach the receivers below. Each starts from the default policy, as an admin.
@@ -24,7 +24,7 @@ test.beforeAll(async ({ browser }) => {
   agent = createClient(signalbox.url, await signalbox.keyFor("refund-agent"));
   colleague = createClient(signalbox.url, await signalbox.tokenFor("admin", "colleague"));
   page = (await (await browser.newContext()).newPage()).on("pageerror", (error) => scriptErrors.push(error));
-  await signInByLink(page, await signalbox.linkFor("admin", "ada"));
+  await signIn(page.context(), await signalbox.linkFor("admin", "ada"));
 });
 
 test.beforeEach(() => become("admin"));
@@ -75,9 +75,7 @@ test("a rule is drafted, outlives an ended session, is tried on past runs, and t
   await page.context().clearCookies();
   await page.reload();
   await expect(page).toHaveURL(/sign-in/);
-  await page.request.post(`${signalbox.url}/api/auth/sign-in/link`, {
-    data: { token: (await signalbox.linkFor("admin", "ada")).split("=")[1] },
-  });
+  await signIn(page.context(), await signalbox.linkFor("admin", "ada"));
   await page.goto(`${signalbox.url}/admin/policy`);
   await button(page, "Try and save…").click();
   await expect(condition).toHaveAccessibleDescription(/^This is not CEL/);
@@ -212,6 +210,7 @@ test("an auditor reads every section on a phone, and finds nothing that changes 
     Versions: `Version ${version}`,
     Channels: "Pager",
     Model: "scripted",
+    Privacy: "Until an admin erases them",
   };
   for (const [name, text] of Object.entries(shows)) {
     await section(name);

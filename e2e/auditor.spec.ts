@@ -10,7 +10,7 @@ import { anyDatabase, createStore } from "../test/support/stores";
 import { button, expectAccessible, node } from "./support/console";
 import { driveRun, type Cast } from "./support/drive-run";
 import { startRefundModel } from "./support/refund-model";
-import { serve, signInByLink } from "./support/signalbox";
+import { serve, signIn } from "./support/signalbox";
 
 const SENTENCE = "Pay by wire, the card gateway is down";
 const LONG_TOOL = "x".repeat(300);
@@ -54,7 +54,7 @@ test.beforeAll(async ({ browser }) => {
 
   page = await browser.newPage();
   page.on("pageerror", (error) => errors.push(error));
-  await signInByLink(page, await served.linkFor("auditor"));
+  await signIn(page.context(), await served.linkFor("auditor"));
 });
 
 test.afterEach(() => expect(errors.splice(0)).toEqual([]));

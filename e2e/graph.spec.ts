@@ -137,11 +137,11 @@ test("insert, reorder, reject and redo each show a diff, and change the plan onc
   expect(await run.next()).toMatchObject([{ step_id: "load" }]);
 });
 
-test("a big integer stays exact when another field is edited, and a refusal keeps what was typed", async ({
+test("a big integer stays exact when a field and a list are edited, and a refusal keeps what was typed", async ({
   open,
   startRun,
 }) => {
-  const args = '{"id":3544790567247868102,"__proto__":1,"to":"a@example.com"}';
+  const args = '{"id":3544790567247868102,"__proto__":1,"to":"a@example.com","cc":["x","y"]}';
   const run = await startRun(
     `{"goal":"Notify","tools":${JSON.stringify(plan.tools)},"steps":[{"id":"mail","tool":"send","args":${args}}]}`,
   );
@@ -149,6 +149,9 @@ test("a big integer stays exact when another field is edited, and a refusal keep
   const dialog = await start(page, "mail", "Edit arguments");
   const to = dialog.getByRole("textbox", { name: "to", exact: true });
   await to.fill("nobody");
+  await button(dialog, "Remove item 1 of cc").click();
+  await page.keyboard.press("Enter");
+  await page.keyboard.type("007");
   await button(page, "Show the diff").click();
   await expect(dialog.getByRole("alert")).toContainText("@");
   await expect(to).toHaveValue("nobody");
@@ -158,10 +161,13 @@ test("a big integer stays exact when another field is edited, and a refusal keep
 
   await to.fill("b@example.com");
   await propose(page, "mail, Changed");
-  await expect(page.getByRole("list", { name: "Changed fields" }).getByRole("listitem")).toHaveText([/^args\.to/]);
+  await expect(page.getByRole("list", { name: "Changed fields" }).getByRole("listitem")).toContainText([
+    /^args\.to/,
+    /^args\.cc/,
+  ]);
   await expect(changes(page)).toContainText("3544790567247868102");
   await approve(page);
-  expect(stringifyJson((await run.next())[0].args)).toBe(args.replace("a@", "b@"));
+  expect(stringifyJson((await run.next())[0].args)).toBe(args.replace("a@", "b@").replace('"x","y"', '"y","007"'));
 });
 
 test("a plan of 1,000 steps opens at its trouble, and draws only what is in view", async ({ open, startRun }) => {

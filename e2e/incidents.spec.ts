@@ -140,6 +140,7 @@ test("one patch is repeated for an incident, and precedents are reused with a ke
   await expect(precedents).toContainText(/use spare instead.*3 runs then succeeded · 3 times, last by operator/);
   await press(page, "1", "Reuse");
   await expect(changes(page)).toContainText('After: "spare"');
+  await expect(pane(page)).toContainText("Repeated from another run");
   await press(page, "x", "Withdraw patch");
   await page.keyboard.press("Control+Enter");
   await expect(page.getByRole("textbox", { name: /^Say what/ })).toBeVisible();
@@ -187,6 +188,16 @@ test("on a phone, huge and right-to-left values break no layout, and many calls 
 
   await button(page, "Back to the list").click();
   await rows(page).first().click();
+  const lostOfItsStart = await members(page)
+    .getByText(/^ادفع/)
+    .first()
+    .evaluate((line) => {
+      const start = new Range();
+      start.setStart(line.firstChild!, 0);
+      start.setEnd(line.firstChild!, 4);
+      return start.getBoundingClientRect().right - line.closest("li")!.getBoundingClientRect().right;
+    });
+  expect(lostOfItsStart).toBeLessThanOrEqual(0);
   await button(page, "Approve 2 calls").click();
   const dialog = page.getByRole("dialog");
   await expect(dialog.getByRole("listitem")).toContainText([/amount 10.*م end 10"$/, /amount 9000.*م end 9000"$/]);

@@ -30,7 +30,11 @@ test("nine tabs share one stream, which another takes over when its tab closes",
   await expect(rows(last)).toHaveText([/after the first tab closed/]);
 });
 
-test("a lost connection is shown, keeps what was typed, and mends itself", async ({ open, startRun, signalbox }) => {
+test("a lost connection or a failing server is shown, keeps what was typed, and mends itself", async ({
+  open,
+  startRun,
+  signalbox,
+}) => {
   await startRun(gated("Before the outage"));
   const page = await open("operator", "/");
   await expect(button(page, "Approve call")).toBeEnabled();
@@ -43,4 +47,12 @@ test("a lost connection is shown, keeps what was typed, and mends itself", async
   await expect(rows(page)).toHaveCount(2);
   await expect(page.getByText("Connection lost")).toBeHidden();
   await expect(page.getByRole("textbox", { name: /^Say what/ })).toHaveValue("skip it");
+
+  await page.route("**/api/v1/incidents?*", (route) => route.fulfill({ status: 502, body: "Bad Gateway" }));
+  await startRun(gatedCall("unseen", "While the list fails"));
+  await expect(page.getByText("Signalbox is failing to answer")).toBeVisible();
+  await page.unrouteAll();
+  await startRun(gatedCall("seen", "Once it answers"));
+  await expect(rows(page)).toHaveCount(4);
+  await expect(page.getByText("may be out of date")).toBeHidden();
 });

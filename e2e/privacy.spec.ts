@@ -36,4 +36,12 @@ test("an admin masks a field, reveals it, holds the run and erases it", async ({
   await choose("Erase content", /^Erase content/, true);
   await expect(page.getByText("This run’s content was erased")).toBeVisible();
   await expect(page.getByRole("main")).not.toContainText("Ada");
+
+  await page.getByRole("link", { name: "Evidence of this run" }).click();
+  await expect(page.getByRole("article")).toContainText(/record verifies.*content was erased/);
+  await page.getByRole("link", { name: "Replay", exact: true }).click();
+  await page.getByRole("link", { name: "Its history" }).click();
+  await page.getByRole("link", { name: "Whole story" }).first().click();
+  await expect(page.getByRole("list", { name: "Story" })).toContainText("keeps only the hash of this content");
+  await expect(page.getByRole("main").getByRole("alert")).toHaveCount(0);
 });

@@ -70,7 +70,9 @@ test("the review queue follows the approvers that policy names", async ({ open, 
   await expect(page.getByRole("region", { name: "Items" })).toHaveText(
     /For you to review.*Read the file.*Waiting for another reviewer.*Pay 7 CHF/,
   );
+  const searched = page.waitForRequest(/\/escalations\?.*q=chf/);
   await page.getByRole("searchbox").fill("chf");
+  await searched;
   await expect(page.getByText("Policy lets only colleague@example.com approve")).toBeVisible();
   await expect(page.getByRole("button", { name: /^(Approve call|Standing approval)/ })).toHaveCount(0);
 });

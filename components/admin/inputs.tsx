@@ -1,7 +1,7 @@
 import { Check, X } from "lucide-react";
 import { useState, type ComponentProps, type ReactNode } from "react";
-import { Field } from "../ui/fields";
-import { Line } from "../values/text";
+import { Field, FieldGroup, Options } from "../ui/fields";
+import { CutLine } from "../values/text";
 
 interface InputProps<Value> {
   label: string;
@@ -37,14 +37,7 @@ export function SelectField<Value extends string>(
     <Field {...field}>
       {(control) => (
         <select {...control} value={value} onChange={({ target }) => onChange(target.value as Value)}>
-          {/* A value that is no longer on offer still shows, so that the box never says other than what is sent. */}
-          {Object.entries<string | undefined>({ ...options, [value]: options[value] ?? value }).map(
-            ([option, text]) => (
-              <option key={option} value={option}>
-                {text}
-              </option>
-            ),
-          )}
+          <Options options={options} value={value} />
         </select>
       )}
     </Field>
@@ -66,9 +59,7 @@ export function ListField(props: InputProps<string[]> & { placeholder: string })
         <div className="field flex flex-wrap items-center gap-1 p-0.75 -outline-offset-1 outline-accent has-aria-invalid:border-bad has-[input:focus]:outline-2">
           {items.map((item) => (
             <span key={item} className="flex max-w-full items-center rounded bg-subtle pl-1.5 font-mono text-xs">
-              <span className="truncate">
-                <Line>{item}</Line>
-              </span>
+              <CutLine>{item}</CutLine>
               <button
                 type="button"
                 aria-label={`Remove ${item}`}
@@ -105,10 +96,9 @@ export function ListField(props: InputProps<string[]> & { placeholder: string })
 export function ChoicesField<Value extends string>(
   props: InputProps<Value[]> & { options: Record<Value, string> },
 ): ReactNode {
-  const { label, hint, error, value: chosen, onChange, options } = props;
+  const { value: chosen, onChange, options, ...field } = props;
   return (
-    <fieldset className="min-w-0 space-y-1">
-      <legend className="font-medium">{label}</legend>
+    <FieldGroup {...field}>
       <div className="flex flex-wrap gap-1.5">
         {(Object.entries(options) as [Value, string][]).map(([option, text]) => (
           <label
@@ -128,14 +118,6 @@ export function ChoicesField<Value extends string>(
           </label>
         ))}
       </div>
-      <div className="text-xs text-muted empty:hidden">
-        {error && (
-          <p role="alert" className="text-bad">
-            {error}
-          </p>
-        )}
-        {hint}
-      </div>
-    </fieldset>
+    </FieldGroup>
   );
 }

@@ -6,6 +6,8 @@ import { count } from "@/lib/core/text";
 import { Button } from "../ui/button";
 import { Confirmation } from "../ui/decision-fields";
 import { FormDialog } from "../ui/form-dialog";
+import { Facts } from "../ui/section";
+import { Text } from "../values/text";
 import { faultsOf } from "./faults";
 import { Group, Sheet } from "./group";
 import { ListField, TextField } from "./inputs";
@@ -45,32 +47,47 @@ function Privacy({ policy }: { policy: Policy }): ReactNode {
         title="Masked fields"
         about="Keys, tokens, passwords and what a tool’s schema marks are always masked for people and the model. Agents get the true values."
       >
-        <fieldset disabled={readOnly} className="card min-w-0 p-3">
-          <ListField
-            label="Also mask"
-            placeholder={readOnly ? "None" : "ssn, date_of_birth, *_iban"}
-            hint="Names of fields in arguments and outputs, at any depth. * stands for any characters."
-            error={faultAt("/privacy/masked_fields")}
-            value={masked_fields}
-            onChange={(fields) => edit({ masked_fields: fields })}
-          />
-        </fieldset>
+        <div className="card p-3">
+          {readOnly ? (
+            <Facts facts={{ "Also masked": <Text>{masked_fields.join(", ") || "No other fields"}</Text> }} />
+          ) : (
+            <ListField
+              label="Also mask"
+              placeholder="ssn, date_of_birth, *_iban"
+              hint="Names of fields in arguments and outputs, at any depth. * stands for any characters."
+              error={faultAt("/privacy/masked_fields")}
+              value={masked_fields}
+              onChange={(fields) => edit({ masked_fields: fields })}
+            />
+          )}
+        </div>
       </Group>
       <Group
         title="Retention"
         about="Erasing a run deletes its goal, arguments, outputs and notes. Who decided what stays on the record, which still verifies."
       >
-        <fieldset disabled={readOnly} className="card min-w-0 p-3 [&_input]:max-w-40">
-          <TextField
-            label="Days to keep a run after it ends"
-            inputMode="numeric"
-            placeholder="No limit"
-            hint="A run under a legal hold is kept. Place a hold, or erase a run at once, on the run’s page."
-            error={faultAt("/privacy/retention_days")}
-            value={String(days ?? "")}
-            onChange={(text) => /^\d{0,5}$/.test(text) && edit({ retention_days: text === "" ? null : Number(text) })}
-          />
-        </fieldset>
+        <div className="card p-3 [&_input]:max-w-40">
+          {readOnly ? (
+            <Facts
+              facts={{
+                "Runs are kept":
+                  days === null
+                    ? "Until an admin erases them"
+                    : `For ${count(days, "day")} after they end, unless under a legal hold`,
+              }}
+            />
+          ) : (
+            <TextField
+              label="Days to keep a run after it ends"
+              inputMode="numeric"
+              placeholder="No limit"
+              hint="A run under a legal hold is kept. Place a hold, or erase a run at once, on the run’s page."
+              error={faultAt("/privacy/retention_days")}
+              value={String(days ?? "")}
+              onChange={(text) => /^\d{0,5}$/.test(text) && edit({ retention_days: text === "" ? null : Number(text) })}
+            />
+          )}
+        </div>
       </Group>
       {confirming && days !== null && (
         <FormDialog

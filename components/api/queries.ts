@@ -12,7 +12,7 @@ import {
 import { useMemo, useState } from "react";
 import type { SignInOptions } from "@/lib/contract/access";
 import type { Page } from "@/lib/contract/common";
-import { get, request, type Params } from "./request";
+import { get, request, withParams, type Params } from "./request";
 
 /** Precedents do follow from runs, but too slowly to be read again at every step of one. */
 const APART_FROM_RUNS = /^\/(me|people|views|stops)$|\/precedents$/;
@@ -64,10 +64,23 @@ export interface List<P extends Page<unknown>> {
   refetch: () => void;
 }
 
-/** A live list, a page at a time. While `still`, what it has loaded is left as it is. */
-export function useList<P extends Page<unknown>>(path: string, params: Params, still = false): List<P> {
+interface Following {
+  /** While true, what is loaded is left as it is. */
+  still?: boolean;
+  /** For a list that is costly to read: once it has grown it follows no change, each of which would reread every page. */
+  firstPageOnly?: boolean;
+}
+
+/** A live list, a page at a time. */
+export function useList<P extends Page<unknown>>(
+  path: string,
+  params: Params,
+  { still, firstPageOnly }: Following = {},
+): List<P> {
   // A live refresh would cancel the page that is on its way.
-  const [growing, setGrowing] = useState(false);
+  const address = withParams(path, params);
+  const [growing, setGrowing] = useState<string | null>(null);
+  if (growing !== null && growing !== address) setGrowing(null);
   const query = useInfiniteQuery({
     queryKey: ["live", path, params, "pages"],
     queryFn: ({ pageParam }) => get<P>(path, { ...params, cursor: pageParam }),
@@ -85,8 +98,8 @@ export function useList<P extends Page<unknown>>(path: string, params: Params, s
     hasMore: query.hasNextPage,
     loadingMore: query.isFetchingNextPage,
     loadMore() {
-      setGrowing(true);
-      void query.fetchNextPage().finally(() => setGrowing(false));
+      setGrowing(address);
+      void query.fetchNextPage().finally(() => firstPageOnly || setGrowing(null));
     },
     refetch: () => void query.refetch(),
   };

@@ -10,9 +10,14 @@ export class RequestError extends Error {
     readonly status: number,
     message: string,
     readonly faults: Fault[] = [],
+    readonly code?: string,
   ) {
     super(message);
   }
+}
+
+export function isRefusedAs(code: string, error: Error | null): boolean {
+  return error instanceof RequestError && error.code === code;
 }
 
 /** Adds the parameters that are set. */
@@ -44,8 +49,9 @@ export async function request<Answer>(
   const answer = isJson ? parseJson<unknown>(text) : null;
   if (response.ok) return answer as Answer;
   // The sign-in library says `message` where the API says `detail`.
-  const { detail, message, errors } = (answer ?? {}) as Partial<Problem> & { message?: string };
-  throw new RequestError(response.status, detail ?? message ?? `Signalbox answered ${response.status}.`, errors);
+  const { detail, message, errors, code } = (answer ?? {}) as Partial<Problem> & { message?: string };
+  const unexplained = `The server answered ${response.status}. If that goes on, ask an admin to check Signalbox and its proxy.`;
+  throw new RequestError(response.status, detail ?? message ?? unexplained, errors, code);
 }
 
 export function get<Answer>(path: string, params: Params = {}, signal?: AbortSignal): Promise<Answer> {

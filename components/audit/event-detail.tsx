@@ -1,9 +1,10 @@
 import { skipToken, useQuery } from "@tanstack/react-query";
+import { Eraser } from "lucide-react";
 import type { ReactNode } from "react";
 import type { BlobView } from "@/lib/contract/audit";
 import type { Json } from "@/lib/core/json";
 import type { RunEventType } from "@/lib/core/run/events";
-import { get } from "../api/request";
+import { get, isRefusedAs } from "../api/request";
 import { ModelTryDetail } from "../patch/model-tries";
 import { SideEffects } from "../patch/side-effects";
 import { StepChangeCard } from "../patch/step-change";
@@ -31,13 +32,22 @@ function useContent({ event, content }: Entry): { content: Json | undefined; err
   return { content: content ?? blob.data?.content, error: blob.error };
 }
 
+function Missing({ error }: { error: Error | null }): ReactNode {
+  if (!isRefusedAs("unknown_blob", error)) return <ErrorNotice error={error} />;
+  return (
+    <p className="flex gap-2 self-start rounded-lg border border-dashed px-3 py-2 text-muted">
+      <Eraser className="mt-0.5" /> The record keeps only the hash of this content, as it does once a run is erased.
+    </p>
+  );
+}
+
 export function RawEvent({ entry }: { entry: Entry }): ReactNode {
   const { content, error } = useContent(entry);
   return (
     <div className="grid grid-cols-1 gap-2 @2xl:auto-cols-fr @2xl:grid-flow-col @2xl:grid-cols-none">
       <Block label="The event" value={entry.event} />
       {content !== undefined && <Block label="Its content" value={content} />}
-      <ErrorNotice error={error} />
+      <Missing error={error} />
     </div>
   );
 }
@@ -100,7 +110,7 @@ function Drawn({ entry, draw }: { entry: Entry; draw: (content: never) => ReactN
     <div className="space-y-2 py-1">
       {entry.event.type !== "model.tried" && <p className="text-xs text-muted">What people were shown</p>}
       {content !== undefined && draw(content as never)}
-      <ErrorNotice error={error} />
+      <Missing error={error} />
     </div>
   );
 }

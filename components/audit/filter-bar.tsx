@@ -14,7 +14,7 @@ import { REASON, RISK } from "../ui/looks";
 import { Picker, type Option } from "../ui/picker";
 import { Ago } from "../ui/time";
 import { useUrlState } from "../ui/use-url-state";
-import { Line } from "../values/text";
+import { CutLine } from "../values/text";
 import { DayFields } from "./day-fields";
 import { FILTERS, kindOf, KINDS, NO_FILTERS } from "./history-filters";
 import { PROCEDURES } from "./procedures";
@@ -94,9 +94,7 @@ function Chip({ label, onRemove }: { label: string; onRemove: () => void }): Rea
       className="flex h-6 max-w-[min(24rem,85%)] items-center gap-1 rounded-md bg-accent-soft pr-1.5 pl-2 font-medium text-accent"
     >
       <span className="sr-only">Remove the filter</span>
-      <span className="truncate">
-        <Line>{label}</Line>
-      </span>
+      <CutLine>{label}</CutLine>
       <X className="size-3" />
     </button>
   );

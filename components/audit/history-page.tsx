@@ -2,7 +2,7 @@
 
 import clsx from "clsx";
 import { ArrowLeft, ScrollText, SearchX } from "lucide-react";
-import { Fragment, useState, type ReactNode } from "react";
+import { Fragment, type ReactNode } from "react";
 import type { AuditPage } from "@/lib/contract/audit";
 import { SYSTEM_STREAM } from "@/lib/core/audit/event";
 import { runIdOf } from "@/lib/core/run/ids";
@@ -58,16 +58,8 @@ export function HistoryPage(): ReactNode {
 function Events(): ReactNode {
   const [filters] = useUrlState(...FILTERS);
   const [hovered, hover] = useHover();
-  // Past its first page the list stops following changes, each of which would reread every page.
-  const selection = JSON.stringify(filters);
-  const [paged, setPaged] = useState<string | null>(null);
-  if (paged !== null && paged !== selection) setPaged(null);
-  const still = hovered || paged !== null;
-  const list = useList<AuditPage>("/audit", { ...apiFilters(filters), order: "desc", content: true }, still);
-  const loadMore = (): void => {
-    setPaged(selection);
-    list.loadMore();
-  };
+  const params = { ...apiFilters(filters), order: "desc", content: true };
+  const list = useList<AuditPage>("/audit", params, { still: hovered, firstPageOnly: true });
   const entries = entriesOf(list.pages).map((entry) => ({ entry, day: DAY.format(new Date(entry.event.at)) }));
   return (
     <>
@@ -88,7 +80,7 @@ function Events(): ReactNode {
               </Fragment>
             ))}
           </ol>
-          {list.error ? <Loading query={list} /> : <LoadMore list={{ ...list, loadMore }} />}
+          {list.error ? <Loading query={list} /> : <LoadMore list={list} />}
         </>
       )}
     </>

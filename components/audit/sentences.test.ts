@@ -21,7 +21,7 @@ test.each([
     "standing_approval.granted",
     { tool: "pay", run_id: "run_1", until: null },
     { condition: "amount < 5", agent: null },
-    "gave a standing approval for calls of pay, where amount < 5, in one run",
+    "gave a standing approval for calls of pay, in one run, where amount < 5",
   ],
   ["channel.added", { kind: "slack" }, { name: "On call" }, "added the Slack channel “On call”"],
   ["channel.removed", { kind: "email" }, undefined, "removed the email channel"],

@@ -1,4 +1,5 @@
 import { isJsonObject, type JsonObject } from "@/lib/core/json";
+import { conditionInWords } from "../review/condition-words";
 import { localTime } from "./days";
 
 const CREDENTIALS: Record<string, string> = {
@@ -53,10 +54,10 @@ function channelOf({ kind }: JsonObject, { name }: JsonObject): string {
 
 function grant({ tool, run_id, until }: JsonObject, { condition, agent }: JsonObject): string {
   const limits = [
-    condition && `where ${condition}`,
     agent && `by the agent ${agent}`,
     run_id && "in one run",
     typeof until === "string" && `until ${localTime(until)}`,
+    typeof condition === "string" && `where ${conditionInWords(condition) ?? condition}`,
   ];
   return [`gave a standing approval for calls of ${tool}`, ...limits.filter(Boolean)].join(", ");
 }

@@ -31,9 +31,9 @@ export function DeliveriesPage(): ReactNode {
   const status = filters.status || "all";
   const [hovered, hoverHandlers] = useHover();
   const params = { channel_id: filters.channel };
-  const dead = useList<Page<DeliveryView>>("/deliveries", { ...params, status: "dead" }, hovered);
+  const dead = useList<Page<DeliveryView>>("/deliveries", { ...params, status: "dead" }, { still: hovered });
   const others = status === "all" || status === "dead" ? "pending,delivered,skipped" : status;
-  const rest = useList<Page<DeliveryView>>("/deliveries", { ...params, status: others }, hovered);
+  const rest = useList<Page<DeliveryView>>("/deliveries", { ...params, status: others }, { still: hovered });
   const redeliver = useAction(
     (ids: string[]) => redeliverEach(ids).finally(() => [dead, rest].forEach((list) => list.refetch())),
     (_, ids) => toast(`${count(ids.length, "message")} queued again`),

@@ -7,7 +7,7 @@ import { Button } from "../ui/button";
 import { Link } from "../ui/link";
 import { CHECK_STATUS } from "../ui/looks";
 import { Batched } from "../ui/section";
-import { Line, Text } from "../values/text";
+import { CutLine, Line, Text } from "../values/text";
 
 const WORST_FIRST = Object.keys(CHECK_STATUS);
 
@@ -49,9 +49,7 @@ export function ImportResult({
                   <span className="flex shrink-0 sm:w-28">
                     <Badge look={CHECK_STATUS[check_status]} />
                   </span>
-                  <span className="truncate font-medium">
-                    <Line>{goal}</Line>
-                  </span>
+                  <CutLine className="font-medium">{goal}</CutLine>
                   <span className="ml-auto shrink-0 text-xs text-muted">{count(calls, "call")}</span>
                 </Link>
               </li>

@@ -5,7 +5,7 @@ import { count } from "@/lib/core/text";
 import { useAction } from "../api/queries";
 import { Button } from "../ui/button";
 import { Notice } from "../ui/notice";
-import { Line, Text } from "../values/text";
+import { CutLine, Line, Text } from "../values/text";
 import { ImportResult } from "./import-result";
 import { uploadTrace, type Progress } from "./upload-trace";
 import { useFileDrop } from "./use-file-drop";
@@ -87,9 +87,7 @@ function ProgressBar({ name, progress: { stage, done, runs } }: { name: string; 
   return (
     <div className="space-y-1">
       <p className="flex justify-between gap-3">
-        <span className="truncate font-medium">
-          <Line>{label}</Line>
-        </span>
+        <CutLine className="font-medium">{label}</CutLine>
         <span className="shrink-0 text-muted tabular-nums">
           {stage === "read" && `${count(runs, "run")} · `}
           {percent}%

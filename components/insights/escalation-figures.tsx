@@ -10,7 +10,7 @@ import { span, whole } from "./format";
 
 export function EscalationFigures({ insights, behind }: FigureProps): ReactNode {
   const { total, unresolved, over_time, by_reason, by_tool, by_cause } = insights.escalations;
-  const empty = total === 0 && "No escalation was opened in these days.";
+  const empty = total === 0 && "No escalation was opened in this period.";
   return (
     <div className="grid grid-cols-1 gap-3 @2xl:grid-cols-2 @5xl:grid-cols-10">
       <Figure
@@ -91,7 +91,7 @@ function TimeToDecide({ insights, behind }: FigureProps): ReactNode {
       className="@5xl:col-span-4"
       definition="From an escalation's opening until a person resolved it."
       headline={[span(median_ms ?? 0), `median; 90% within ${span(p90_ms ?? 0)}`]}
-      empty={total === 0 && "Nobody resolved an escalation in these days."}
+      empty={total === 0 && "Nobody resolved an escalation in this period."}
       link={{ label: `See the ${count(total, "decision")}`, href: behind({ kind: "resolved" }) }}
     >
       <Bars

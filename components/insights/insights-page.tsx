@@ -2,7 +2,7 @@
 
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import clsx from "clsx";
-import { CalendarX } from "lucide-react";
+import { CalendarX, ChartColumn } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Insights } from "@/lib/contract/insights";
 import { get } from "../api/request";
@@ -11,8 +11,9 @@ import { localDay, momentsOf, type Days } from "../audit/days";
 import { historyOf } from "../audit/history-filters";
 import { Empty } from "../ui/empty";
 import { Select } from "../ui/fields";
+import { Link } from "../ui/link";
 import { Loading } from "../ui/loading";
-import { ErrorNotice } from "../ui/notice";
+import { ErrorNotice, Notice } from "../ui/notice";
 import { PageHeader } from "../ui/page-header";
 import { useUrlState } from "../ui/use-url-state";
 import { EscalationFigures } from "./escalation-figures";
@@ -44,7 +45,9 @@ export function InsightsPage(): ReactNode {
         <DayFields days={days} onChange={(changed) => setUrl({ ...changed, days: "" })} />
       </PageHeader>
       {days.from > days.to ? (
-        <Empty icon={CalendarX} title="The range ends before it starts" />
+        <Empty icon={CalendarX} title="The range ends before it starts">
+          <p>Change one of the two days above.</p>
+        </Empty>
       ) : (
         <Figures days={days} />
       )}
@@ -78,6 +81,17 @@ function Figures({ days }: { days: Days }): ReactNode {
     >
       <div className={clsx("mx-auto max-w-7xl space-y-5 p-4", query.isPlaceholderData && "opacity-60")}>
         <ErrorNotice error={query.error} />
+        {query.data.escalations.total === 0 && (
+          <Notice tone="accent" icon={ChartColumn} title="No run needed a person in this period">
+            <p>
+              The figures fill in as agents get stuck and people decide. Choose a longer period above, or{" "}
+              <Link href="/runs" className="link">
+                see which runs there are
+              </Link>
+              .
+            </p>
+          </Notice>
+        )}
         <Group title="Where runs need people">
           <EscalationFigures {...props} />
         </Group>

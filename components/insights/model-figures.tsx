@@ -13,7 +13,7 @@ export function ModelFigures({ insights, behind }: FigureProps): ReactNode {
   const total = (field: Exclude<keyof (typeof rows)[number], "procedure">): number =>
     sum(rows.map((row) => row[field] ?? 0));
   const [all, uncounted] = [total("tries"), total("uncounted")];
-  const empty = all === 0 && "The model was not asked in these days.";
+  const empty = all === 0 && "The model was not asked in this period.";
   const split = `${compact(total("prompt_tokens"))} sent and ${compact(total("completion_tokens"))} received`;
   return (
     <div className="grid grid-cols-1 gap-3 @4xl:grid-cols-2">

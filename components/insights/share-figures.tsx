@@ -11,7 +11,7 @@ export function ShareFigures({ insights, behind }: FigureProps): ReactNode {
       <Share
         title="Patches valid at the first try"
         definition="Of the sentences sent to the model, those whose first reply was a valid patch."
-        none="No sentence was drafted by the model in these days."
+        none="No sentence was drafted by the model in this period."
         parts={{
           "Valid at once": first_try.valid,
           "Valid at a later try": first_try.repaired,
@@ -23,7 +23,7 @@ export function ShareFigures({ insights, behind }: FigureProps): ReactNode {
       <Share
         title="Patches approved unchanged"
         definition="Of the decided patches from a sentence, those approved as first proposed."
-        none="No patch from a sentence of these days has been decided."
+        none="No patch from a sentence of this period has been decided."
         parts={{
           Unchanged: approval.unchanged,
           "Refined, then approved": approval.refined,
@@ -34,7 +34,7 @@ export function ShareFigures({ insights, behind }: FigureProps): ReactNode {
       <Share
         title="Backtrack accuracy"
         definition="Of the alternatives taken after a dead end that have ended, those that worked."
-        none="No backtrack came to an end in these days."
+        none="No backtrack came to an end in this period."
         parts={{ Worked: backtracks.succeeded, "Failed too": backtracks.failed }}
         link={{ label: "See the outcomes", href: behind({ kind: "outcomes" }) }}
       />
@@ -44,7 +44,7 @@ export function ShareFigures({ insights, behind }: FigureProps): ReactNode {
         none={
           held.undecided > 0
             ? `${whole(held.undecided)} held, and no person has decided one.`
-            : "No output was held in these days."
+            : "No output was held in this period."
         }
         parts={{
           Accepted: held.accepted,

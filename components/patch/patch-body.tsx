@@ -22,6 +22,9 @@ const SOURCE: Record<Source, string> = {
   person: "Made by hand",
 };
 
+/** The note that the server puts on a patch that it repeats for an incident, or from a precedent. */
+const REPEATS = /^Repeats the patch (\w+)\.$/;
+
 export function patchTitle(patch: PatchSummary): string {
   return patch.override_summary ?? patch.instruction ?? "A change to the plan";
 }
@@ -30,6 +33,7 @@ export function patchTitle(patch: PatchSummary): string {
 export function PatchBody({ patch, stuck }: { patch: PatchView; stuck?: ReactNode }): ReactNode {
   // While it is drafted again, or after that failed, the assessment is that of an earlier round.
   const diff = ["drafting", "needs_clarification", "failed"].includes(patch.status) ? null : patch.diff;
+  const repeated = REPEATS.exec(patch.notes ?? "")?.[1];
   return (
     <section aria-label="Patch" className="@container space-y-4">
       <div className="space-y-1.5">
@@ -39,13 +43,14 @@ export function PatchBody({ patch, stuck }: { patch: PatchView; stuck?: ReactNod
         <div className="flex flex-wrap items-center gap-x-2 gap-y-1 text-xs text-muted">
           <Badge look={PATCH_STATUS[patch.status]} />
           {diff && patch.risk && <Badge look={RISK[patch.risk]} />}
-          <span className="min-w-0">
+          <span className="min-w-0 flex-1 basis-64">
             Asked for by {listOf(patch.authors.map((author) => author.name))}, <Ago at={patch.created_at} />
-            {diff && ` · ${SOURCE[patch.source]}`}
+            {diff && ` · ${repeated && patch.source === "person" ? "Repeated from another run" : SOURCE[patch.source]}`}
+            {" · "}
+            <Link className="link whitespace-nowrap" href={withParams("/history", { patch_id: patch.id })}>
+              Whole story
+            </Link>
           </span>
-          <Link className="link ml-auto" href={withParams("/history", { patch_id: patch.id })}>
-            Whole story
-          </Link>
         </div>
       </div>
       <div role="status" className="empty:hidden">
@@ -56,7 +61,12 @@ export function PatchBody({ patch, stuck }: { patch: PatchView; stuck?: ReactNod
           facts={{
             "What is stuck": stuck,
             Instruction: <Instruction patch={patch} />,
-            Notes: patch.notes && <Text>{patch.notes}</Text>,
+            Repeats: repeated && (
+              <Link className="link" href={`/patches/${repeated}`}>
+                The patch for another escalation with this cause
+              </Link>
+            ),
+            Notes: !repeated && patch.notes && <Text>{patch.notes}</Text>,
             "Work lost": diff && patch.impact_assessment && (
               <Text>{patch.impact_assessment.estimated_rewind_cost}</Text>
             ),

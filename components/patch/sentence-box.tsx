@@ -7,7 +7,7 @@ import { Button, Key } from "../ui/button";
 import { ErrorNotice } from "../ui/notice";
 import { useDraft } from "../ui/use-draft";
 import { useKeys } from "../ui/use-keys";
-import { Line } from "../values/text";
+import { CutLine } from "../values/text";
 
 interface SentenceBoxProps {
   label: string;
@@ -32,6 +32,7 @@ export function SentenceBox(props: SentenceBoxProps): ReactNode {
   const submit = useAction((sentence: string) => send(sentence).then(() => setText("")));
   const offers = suggests && model === null;
   const suggestions = useLive<Suggestions>(offers ? `/runs/${runId}/suggestions` : null, { step_id: stepId });
+  const sentences = suggestions.data?.sentences.slice(0, 4) ?? [];
   useKeys({ i: { label, group: "Decide", run: () => box.current?.focus() } });
 
   return (
@@ -70,18 +71,20 @@ export function SentenceBox(props: SentenceBoxProps): ReactNode {
       </div>
       {offers && (
         <div className="flex flex-wrap items-center gap-1.5 text-xs text-muted">
-          <p id={hintId}>No model is set, so only short commands are understood.</p>
-          {suggestions.data?.sentences.slice(0, 4).map((sentence) => (
+          <p id={hintId}>
+            No model is set{sentences.length > 0 ? ". Try:" : ", so only short commands are understood."}
+          </p>
+          {sentences.map((sentence) => (
             <button
               key={sentence}
               type="button"
-              className="min-h-6 max-w-full truncate rounded-full border px-2 text-ink hover:bg-subtle"
+              className="min-h-6 max-w-full rounded-full border px-2 text-ink hover:bg-subtle"
               onClick={() => {
                 setText(sentence);
                 box.current?.focus();
               }}
             >
-              <Line>{sentence}</Line>
+              <CutLine>{sentence}</CutLine>
             </button>
           ))}
         </div>

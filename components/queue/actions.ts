@@ -52,7 +52,7 @@ const OUTCOME: Record<Resolution["action"], string> = {
   reject: "Rejected",
   abort: "Run aborted",
   patched: "Resolved by a patch",
-  settled: "Settled by the agent",
+  settled: "Settled automatically",
   run_ended: "Closed as the run ended",
 };
 

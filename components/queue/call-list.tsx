@@ -4,7 +4,7 @@ import { count } from "@/lib/core/text";
 import { Badge } from "../ui/badge";
 import { EFFECT } from "../ui/looks";
 import { Arguments } from "../values/call";
-import { Line, Text } from "../values/text";
+import { CutLine, Text } from "../values/text";
 import { Value } from "../values/value";
 import { groupsOf, ownArguments, sharedArguments } from "./alike";
 
@@ -49,9 +49,7 @@ function OneTool({ calls }: { calls: [GoalCall, ...GoalCall[]] }): ReactNode {
         <ol aria-label="Each call" className="divide-y not-nth-2:border-t">
           {rows.map(({ goal, own }, index) => (
             <li key={index} className="grid gap-x-3 px-3 py-1 @lg:grid-cols-[minmax(0,2fr)_minmax(0,3fr)]">
-              <span className="truncate text-muted">
-                <Line>{goal}</Line>
-              </span>
+              <CutLine className="text-muted">{goal}</CutLine>
               <span className="flex min-w-0 flex-wrap gap-x-4">
                 {own.map(([name, value]) => (
                   <span key={name} className="min-w-0">

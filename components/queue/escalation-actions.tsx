@@ -50,7 +50,7 @@ export function EscalationActions({ decision, keys, children }: EscalationAction
   }
 
   return (
-    <div className="space-y-2.5">
+    <div className="@container space-y-2.5">
       <ErrorNotice error={error} />
       {bar && (
         <p className="flex gap-2">
@@ -70,7 +70,8 @@ export function EscalationActions({ decision, keys, children }: EscalationAction
           </span>
         </p>
       )}
-      <div className="flex flex-wrap gap-1.5">
+      {/* On a laptop, the icons would push the last buttons into a row of their own. */}
+      <div className="flex flex-wrap gap-1.5 @max-3xl:[&_svg:not(.animate-spin)]:hidden">
         {offered.filter((action) => action !== "abort").map(buttonFor)}
         {children}
         {offered.includes("abort") && buttonFor("abort")}

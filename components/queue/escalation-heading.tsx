@@ -38,7 +38,14 @@ export function EscalationHeading({ escalation, alike, onLeft }: EscalationHeadi
   return (
     <Heading
       escalation={escalation}
-      over={<RunLink id={run_id} goal={escalation.report.original_goal} stepId={step_id} />}
+      over={
+        <div className="flex items-center gap-3">
+          <RunLink id={run_id} goal={escalation.report.original_goal} stepId={step_id} />
+          <Link className="link shrink-0 text-xs/6" href={withParams("/history", { escalation_id: id })}>
+            History
+          </Link>
+        </div>
+      }
       actions={
         mayDecide(actor) && (
           <TeamActions
@@ -57,16 +64,11 @@ export function EscalationHeading({ escalation, alike, onLeft }: EscalationHeadi
       {holder && !resolution && (
         <span className="font-medium text-accent">Claimed by {holder.id === actor.id ? "you" : holder.name}</span>
       )}
-      <span className="ml-auto flex items-center gap-2.5">
-        {alike > 0 && (
-          <Button variant="ghost" icon={Layers} shortcut="m" className="-my-2" onClick={seeAll}>
-            {alike.toLocaleString("en")} with this cause
-          </Button>
-        )}
-        <Link className="link" prefetch={false} href={withParams("/history", { escalation_id: id })}>
-          History
-        </Link>
-      </span>
+      {alike > 0 && (
+        <Button variant="ghost" icon={Layers} shortcut="m" className="-my-2 ml-auto" onClick={seeAll}>
+          {alike.toLocaleString("en")} with this cause
+        </Button>
+      )}
     </Heading>
   );
 }

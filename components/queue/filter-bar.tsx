@@ -6,7 +6,7 @@ import type { Colleague } from "@/lib/contract/team";
 import { useLive } from "../api/queries";
 import { labelsOf } from "../ui/fields";
 import { REASON, URGENCY } from "../ui/looks";
-import { Line } from "../values/text";
+import { CutLine } from "../values/text";
 import { FILTER_TITLES } from "./filter-picker";
 import { NO_FILTERS, NO_TAB, tabOf, TABS, useFilters, type FilterName } from "./filters";
 
@@ -69,9 +69,7 @@ export function FilterChips(): ReactNode {
           className="flex h-6 max-w-full items-center gap-1.5 rounded-md border bg-canvas px-2 hover:bg-subtle"
         >
           <span className="shrink-0 text-muted">{FILTER_TITLES[name]}</span>{" "}
-          <span className="max-w-80 truncate font-medium">
-            <Line>{textOf(name)}</Line>
-          </span>
+          <CutLine className="max-w-80 font-medium">{textOf(name)}</CutLine>
           <X role="img" aria-label="Remove" className="size-3 text-muted" />
         </button>
       ))}

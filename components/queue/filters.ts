@@ -71,5 +71,9 @@ export function passes(patch: PatchSummary, filters: Filters, myId: string): boo
   if (overdue && String(patch.overdue) !== overdue) return false;
   const owner = claimed_by === "me" ? myId : claimed_by;
   if (owner && owner !== "nobody" && !patch.authors.some(({ id }) => id === owner)) return false;
-  return [patch.override_summary, patch.instruction, patch.goal].join(" ").toLowerCase().includes(q.toLowerCase());
+  const authors = patch.authors.map(({ name }) => name);
+  return [patch.override_summary, patch.instruction, patch.goal, ...authors]
+    .join(" ")
+    .toLowerCase()
+    .includes(q.toLowerCase());
 }

@@ -4,7 +4,7 @@ import type { EscalationView } from "@/lib/contract/escalations";
 import { Badge } from "../ui/badge";
 import { REASON, URGENCY } from "../ui/looks";
 import { Time } from "../ui/time";
-import { Line, Text } from "../values/text";
+import { CutLine, Text } from "../values/text";
 import { escalationTitle } from "./items";
 import { RoutingFacts } from "./routing";
 
@@ -35,9 +35,7 @@ export function Heading({ escalation, over, actions, children }: HeadingProps): 
           <span className="font-medium text-ink">{REASON[escalation.reason]}</span>
           <span className="flex max-w-48 min-w-0 items-center gap-1">
             <Bot className="size-3.5" />
-            <span className="truncate">
-              <Line>{escalation.agent_name}</Line>
-            </span>
+            <CutLine>{escalation.agent_name}</CutLine>
           </span>
           {!resolution && <RoutingFacts routing={escalation} />}
           {!resolution && snoozed_until && (

@@ -5,7 +5,7 @@ import { DEFAULT_QUEUE } from "@/lib/core/policy/routing";
 import { count } from "@/lib/core/text";
 import { TEXT } from "../ui/tone";
 import { Ago, Countdown } from "../ui/time";
-import { Line } from "../values/text";
+import { CutLine } from "../values/text";
 import { ItemLink } from "./item-link";
 import { rowKey, type Item, type Items } from "./items";
 import { DueMark } from "./routing";
@@ -58,9 +58,7 @@ const Row = memo(function Row({ item, selected, gone }: { item: Item; selected: 
       >
         <item.look.icon className={clsx("row-span-3 mt-0.5", TEXT[item.look.tone])} />
         <span className="flex items-center gap-2">
-          <span className={clsx("truncate font-medium", gone && "text-muted line-through")}>
-            <Line>{item.title}</Line>
-          </span>
+          <CutLine className={clsx("font-medium", gone && "text-muted line-through")}>{item.title}</CutLine>
           {item.kind === "incident" && incident && (
             <span className="flex shrink-0 items-center gap-1 rounded-full border border-edge/40 bg-raised px-1.5 text-xs/4 font-semibold tabular-nums">
               <Layers className="size-3 text-muted" />
@@ -73,9 +71,7 @@ const Row = memo(function Row({ item, selected, gone }: { item: Item; selected: 
           </span>
         </span>
         <span className="flex items-center gap-2 text-muted">
-          <span className="mr-auto truncate">
-            <Line>{item.goal}</Line>
-          </span>
+          <CutLine className="mr-auto">{item.goal}</CutLine>
           {!!escalation?.comments.length && <MessageSquare role="img" aria-label="Has comments" className="size-3" />}
           {routing && routing.queue !== DEFAULT_QUEUE && (
             <span className="max-w-24 shrink-0 truncate rounded bg-subtle px-1.5 text-xs">{routing.queue}</span>

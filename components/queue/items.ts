@@ -1,4 +1,5 @@
-import { useMemo } from "react";
+import { CircleCheck } from "lucide-react";
+import { useEffect, useEffectEvent, useMemo } from "react";
 import type { Page } from "@/lib/contract/common";
 import type { EscalationView } from "@/lib/contract/escalations";
 import type { Incident, IncidentPage } from "@/lib/contract/incidents";
@@ -11,6 +12,7 @@ import { whyNotApprove } from "../patch/approval";
 import { patchTitle } from "../patch/patch-body";
 import { PATCH_STATUS, REASON, RISK, URGENCY } from "../ui/looks";
 import type { Look } from "../ui/tone";
+import { outcomeOf } from "./actions";
 import { NO_FILTERS, paramsOf, passes, type Filters } from "./filters";
 
 const PAGE = 100;
@@ -52,7 +54,7 @@ export function useQueueItems(filters: Filters = NO_FILTERS): Items {
     order: filters.status === "resolved" ? "resolved" : undefined,
     limit: INCIDENT_PAGE,
   });
-  const patches = useOpenPatches(filters.queue);
+  const patches = useOpenPatches(filters);
   const rows = useMemo(
     () => escalations.data?.map((each) => ("lead" in each ? fromIncident(each) : fromEscalation(each))),
     [escalations.data],
@@ -66,19 +68,22 @@ export function useQueueItems(filters: Filters = NO_FILTERS): Items {
 }
 
 /** High-risk patches, backtracks and gated steps. */
-export function useReviewItems(): Items {
+export function useReviewItems(filters: Filters): Items {
   const me = useMe();
   const gates = useList<Page<EscalationView>>("/escalations", {
     status: OPEN_ESCALATIONS,
     reason: "APPROVAL_REQUIRED,DEAD_END",
     needs_reviewer: true,
+    q: filters.q,
+    queue: filters.queue,
     limit: PAGE,
   });
-  const patches = useOpenPatches();
+  const patches = useOpenPatches(filters);
   const items = gates.data &&
     patches.data && [
       ...patches.data
         .filter((patch) => patch.requires_human_review && (patch.status === "proposed" || patch.status === "stale"))
+        .filter((patch) => passes(patch, filters, me.actor.id))
         .map((patch) => ({ ...fromPatch(patch), mayApprove: whyNotApprove(patch, me) === null })),
       ...gates.data.map(fromEscalation),
     ];
@@ -86,8 +91,14 @@ export function useReviewItems(): Items {
 }
 
 /** A backtrack is left out, because its dead end stands for it. */
-export function useOpenPatches(queue = ""): List<Page<PatchSummary>> {
+export function useOpenPatches({ queue, q }: Filters = NO_FILTERS): List<Page<PatchSummary>> {
   const list = useList<Page<PatchSummary>>("/patches", { status: OPEN_PATCHES, queue, limit: PAGE });
+  // The API does not search patches, so a search reads all that are open. A run has one at most.
+  const readsOn = q !== "" && list.hasMore && !list.loadingMore && !list.error;
+  const loadMore = useEffectEvent(list.loadMore);
+  useEffect(() => {
+    if (readsOn) loadMore();
+  }, [readsOn, list.pages.length]);
   return { ...list, data: list.data?.filter(({ origin }) => origin !== "backtrack") };
 }
 
@@ -108,7 +119,9 @@ export function escalationTitle({ question, step_title, report, reason }: Escala
 }
 
 function fromEscalation(escalation: EscalationView): Item {
+  const { resolution } = escalation;
   const urgency = URGENCY[escalation.urgency];
+  const outcome = resolution && outcomeOf(resolution.action, escalation);
   return {
     kind: "escalation",
     id: escalation.id,
@@ -116,11 +129,11 @@ function fromEscalation(escalation: EscalationView): Item {
     subject: `${escalation.run_id} ${escalation.step_id}`,
     title: escalationTitle(escalation),
     goal: escalation.report.original_goal,
-    state: `${REASON[escalation.reason]} · ${urgency.label}`,
-    look: urgency,
-    since: escalation.created_at,
-    person: (escalation.resolution?.by ?? escalation.claimed_by)?.name,
-    routing: escalation.resolution ? undefined : escalation,
+    state: outcome ?? `${REASON[escalation.reason]} · ${urgency.label}`,
+    look: outcome ? { label: outcome, tone: "neutral", icon: CircleCheck } : urgency,
+    since: resolution?.at ?? escalation.created_at,
+    person: (resolution?.by ?? escalation.claimed_by)?.name,
+    routing: resolution ? undefined : escalation,
     escalation,
   };
 }

@@ -6,7 +6,7 @@ import { stringifyJson, type JsonObject } from "@/lib/core/json";
 import { Button, Key } from "../ui/button";
 import { Ago } from "../ui/time";
 import { useKeys } from "../ui/use-keys";
-import { Line } from "../values/text";
+import { CutLine, Line } from "../values/text";
 import { ownArguments } from "./alike";
 import { ItemLink, select } from "./item-link";
 import { useHeldRows } from "./use-held-rows";
@@ -126,15 +126,15 @@ export function MemberList({ members: { chosen, tick }, all, shared, decides }: 
               tabIndex={!decides && index === at ? 0 : -1}
               className={clsx("flex h-8 min-w-0 flex-1 items-center gap-3 pr-2 -outline-offset-2", !decides && "pl-3")}
             >
-              <span
+              <CutLine
                 className={clsx(
-                  "min-w-0 flex-1 truncate",
+                  "min-w-0 flex-1",
                   decides && !ticked && "text-muted",
                   isGone(escalation.id) && "line-through",
                 )}
               >
-                <Line>{escalation.report.original_goal}</Line>
-              </span>
+                {escalation.report.original_goal}
+              </CutLine>
               <span className="flex min-w-0 flex-1 items-center justify-end gap-3 text-xs text-muted @max-lg:flex-initial">
                 <code className="mr-auto truncate @max-lg:hidden">
                   <Line>{particularsOf(escalation, shared)}</Line>

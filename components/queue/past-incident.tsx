@@ -8,7 +8,7 @@ import { Loading, LoadMore } from "../ui/loading";
 import { Notice } from "../ui/notice";
 import { Section } from "../ui/section";
 import { Ago } from "../ui/time";
-import { Line, Text } from "../values/text";
+import { CutLine, Text } from "../values/text";
 import { outcomeOf } from "./actions";
 import { ItemLink } from "./item-link";
 import { escalationTitle, OPEN_ESCALATIONS } from "./items";
@@ -50,9 +50,7 @@ export function PastIncident({ id }: { id: string }): ReactNode {
                   to={{ kind: "escalation", id: escalation.id }}
                   className="flex flex-wrap items-baseline gap-x-3 px-3 py-1.5 -outline-offset-2 hover:bg-canvas"
                 >
-                  <span className="flex-1 basis-56 truncate">
-                    <Line>{report.original_goal}</Line>
-                  </span>
+                  <CutLine className="flex-1 basis-56">{report.original_goal}</CutLine>
                   <span className="min-w-0 text-xs text-muted">
                     {resolution
                       ? `${outcomeOf(resolution.action, escalation)} · ${resolution.by.name}, `

@@ -16,7 +16,7 @@ import { FormDialog } from "../ui/form-dialog";
 import { RISK } from "../ui/looks";
 import { Batched } from "../ui/section";
 import { useDraft } from "../ui/use-draft";
-import { Line, Text } from "../values/text";
+import { CutLine, Text } from "../values/text";
 import { groupsOf, shapeOf } from "./alike";
 import { CallList } from "./call-list";
 import { Misfits, type NamedMisfit } from "./misfits";
@@ -124,9 +124,7 @@ function Alike({ patches }: { patches: [BatchPatch, ...BatchPatch[]] }): ReactNo
           {count(patches.length, "run")}
           {patches.length > 1 && " alike, such as"}
         </h3>
-        <span className="mr-auto truncate text-muted">
-          <Line>{patches[0].goal}</Line>
-        </span>
+        <CutLine className="mr-auto text-muted">{patches[0].goal}</CutLine>
         {risk && <Badge look={RISK[risk]} />}
       </div>
       <ul aria-label="Changes" className="card divide-y overflow-hidden">

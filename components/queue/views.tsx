@@ -10,7 +10,7 @@ import { Button } from "../ui/button";
 import { Picker, type Option } from "../ui/picker";
 import { toast } from "../ui/toast";
 import { useKeys } from "../ui/use-keys";
-import { Line } from "../values/text";
+import { CutLine } from "../values/text";
 import { filtersIn, NO_FILTERS, queryOf, TABS, useFilters, type Filters } from "./filters";
 
 /** Opens, saves and removes named sets of filters. The button carries the name of the one in use. */
@@ -80,9 +80,7 @@ export function ViewsButton(): ReactNode {
   return (
     <>
       <Button icon={Bookmark} shortcut="v" onClick={show}>
-        <span className="max-w-40 truncate max-sm:sr-only">
-          <Line>{inUse[0]?.name ?? "Views"}</Line>
-        </span>
+        <CutLine className="max-w-40 max-sm:sr-only">{inUse[0]?.name ?? "Views"}</CutLine>
       </Button>
       {open && (
         <Picker

@@ -3,14 +3,17 @@
 import { useParams } from "next/navigation";
 import { useCallback, type ReactNode } from "react";
 import type { Timeline } from "@/lib/contract/replay";
+import type { RunView } from "@/lib/contract/runs";
 import { useLive } from "../api/queries";
+import { isRefusedAs } from "../api/request";
 import { RecordLinks } from "../audit/record-links";
 import { deedOf } from "../audit/sentences";
 import { VerificationStatus } from "../audit/verification";
+import { ErasedRun } from "../run/run-privacy";
 import { Loading } from "../ui/loading";
 import { useKeys } from "../ui/use-keys";
 import { useUrlState } from "../ui/use-url-state";
-import { Line } from "../values/text";
+import { CutLine } from "../values/text";
 import { Stage } from "./stage";
 import { Transport } from "./transport";
 import { usePosition } from "./use-position";
@@ -22,14 +25,8 @@ export function ReplayPage(): ReactNode {
   return (
     <>
       <header className="flex min-h-12 shrink-0 flex-wrap items-center gap-x-4 gap-y-1 border-b px-4 py-1.5">
-        <h1 className="min-w-0 flex-1 basis-48 truncate font-semibold">
-          Replay
-          {query.data && (
-            <span className="font-normal text-muted">
-              {" · "}
-              <Line>{query.data.goal}</Line>
-            </span>
-          )}
+        <h1 className="flex min-w-0 flex-1 basis-48 gap-2 font-semibold">
+          Replay {query.data && <CutLine className="font-normal text-muted">{query.data.goal}</CutLine>}
         </h1>
         <RecordLinks runId={id} current="Replay" />
       </header>
@@ -46,6 +43,8 @@ function Replay({ runId, timeline }: { runId: string; timeline: Timeline }): Rea
   const query = useScene(runId, position);
   const scene = query.data;
   const entry = scene?.seq === position ? scene.entries.find(({ event }) => event.seq === position) : undefined;
+  const erased = useLive<RunView>(isRefusedAs("run_erased", query.error) ? `/runs/${runId}` : null).data?.erased;
+  if (erased) return <ErasedRun runId={runId} erased={erased} />;
   return (
     <>
       <VerificationStatus runId={runId} />

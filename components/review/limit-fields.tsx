@@ -3,7 +3,7 @@ import type { JsonObject } from "@/lib/core/json";
 import { Select } from "../ui/fields";
 import { Batched } from "../ui/section";
 import { Line } from "../values/text";
-import { fitsCondition, isNumber, readLimit, type Limit } from "./limits";
+import { isNumber, readLimit, whyNoLimit, type Limit } from "./limits";
 
 interface LimitFieldsProps {
   args: JsonObject;
@@ -35,9 +35,9 @@ function LimitRow({ args, limit, onChange }: LimitRowProps): ReactNode {
   const value = args[limit.name] ?? null;
   const reading = readLimit(limit, args);
   const error = limit.test !== "any" && "error" in reading ? reading.error : null;
-  const fits = fitsCondition(value);
+  const obstacle = whyNoLimit(value);
   const tests = {
-    ...(fits && { exactly: "Exactly" }),
+    ...(!obstacle && { exactly: "Exactly" }),
     ...(isNumber(value) && { at_most: "At most" }),
     any: "Anything",
   };
@@ -54,7 +54,7 @@ function LimitRow({ args, limit, onChange }: LimitRowProps): ReactNode {
         className="w-full"
       />
       {limit.test === "any" ? (
-        <p className="text-xs text-warn">{fits ? "No limit" : "No limit: this value is too long to compare"}</p>
+        <p className="text-xs text-warn">{obstacle ? `No limit: ${obstacle}` : "No limit"}</p>
       ) : (
         <input
           aria-label={`Value of ${limit.name}`}

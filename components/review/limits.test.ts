@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseJson, type JsonObject } from "../../lib/core/json";
+import { maskJson } from "../../lib/core/mask";
 import { evaluate } from "../../lib/core/policy/condition";
 import { conditionOf, limitsOf } from "./limits";
 
@@ -33,6 +34,13 @@ test("a text stays a text, a large id stays exact, and a hidden character is spe
   expect(evaluate(suggested(args), args)).toEqual({ holds: true });
   expect(evaluate(suggested(args), { ...args, to: "b" })).toEqual({ holds: false });
   expect(evaluate(suggested(args), { ...args, id: parseJson("3544790567247868103") })).toEqual({ holds: false });
+});
+
+test("limits made from masked arguments cover the true call, and still hold the rest", () => {
+  const args = { amount: 40, api_key: "test-secret-123", headers: { authorization: "Bearer abc123" } };
+  const condition = suggested(maskJson(args) as JsonObject);
+  expect(evaluate(condition, args)).toEqual({ holds: true });
+  expect(evaluate(condition, { ...args, amount: 41 })).toEqual({ holds: false });
 });
 
 test("a limit that cannot be read gives no condition, rather than a wider one", () => {

@@ -1,4 +1,5 @@
 import { isExactNumber, isJsonObject, parseJson, stringifyJson, type Json, type JsonObject } from "@/lib/core/json";
+import { holdsMask } from "@/lib/core/mask";
 
 /** What a standing approval asks of one argument. */
 export interface Limit {
@@ -19,15 +20,16 @@ export function isNumber(value: Json | undefined): boolean {
   return typeof value === "number" || isExactNumber(value);
 }
 
-/** A condition has room for only so much text. */
-export function fitsCondition(value: Json): boolean {
-  return stringifyJson(value).length <= LONGEST_VALUE;
+/** Why the form cannot limit an argument with this value, or null. The server compares true values, not masks. */
+export function whyNoLimit(value: Json): string | null {
+  if (holdsMask(value)) return "this value is masked";
+  return stringifyJson(value).length > LONGEST_VALUE ? "this value is too long to compare" : null;
 }
 
 /** The narrowest limits that are of use: no quantity above this call's, and all else the same. */
 export function limitsOf(args: JsonObject): Limit[] {
   return Object.entries(args).map(([name, value]) => {
-    if (!fitsCondition(value)) return { name, test: "any", text: "" };
+    if (whyNoLimit(value)) return { name, test: "any", text: "" };
     const test = isNumber(value) && !NAMES_A_THING.test(name) ? "at_most" : "exactly";
     return { name, test, text: typeof value === "string" ? value : stringifyJson(value) };
   });

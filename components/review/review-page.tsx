@@ -2,9 +2,10 @@
 
 import { SearchX, ShieldCheck } from "lucide-react";
 import type { ReactNode } from "react";
-import { stringifyJson } from "@/lib/core/json";
-import { NO_FILTERS, useFilters, type Filters } from "../queue/filters";
-import type { Item } from "../queue/items";
+import type { Page } from "@/lib/contract/common";
+import type { QueueView } from "@/lib/contract/team";
+import { useLive } from "../api/queries";
+import { NO_FILTERS, useFilters } from "../queue/filters";
 import { Triage } from "../queue/triage";
 import { Button } from "../ui/button";
 import { Empty } from "../ui/empty";
@@ -18,14 +19,12 @@ const GATED_TOOL = `{ name: "refund", effect: "financial", requires_approval: tr
 
 export function ReviewPage(): ReactNode {
   const [filters, setFilters] = useFilters();
-  const list = useReviewQueue();
-  const queues = [...new Set([filters.queue, ...(list.items ?? []).map(({ routing }) => routing?.queue ?? "")])]
-    .filter(Boolean)
-    .sort();
+  const list = useReviewQueue(filters);
+  const queues = useLive<Page<QueueView>>("/queues", { limit: 1000 }).data?.data ?? [];
   return (
     <Triage
       title="Review"
-      list={{ ...list, items: list.items?.filter((item) => passes(item, filters)) }}
+      list={list}
       filters={
         <>
           <SearchBox
@@ -39,7 +38,7 @@ export function ReviewPage(): ReactNode {
             <Select
               label="Queue"
               value={filters.queue}
-              options={{ "": "Every queue", ...Object.fromEntries(queues.map((name) => [name, name])) }}
+              options={{ "": "Every queue", ...Object.fromEntries(queues.map(({ name }) => [name, name])) }}
               onChange={(queue) => setFilters({ queue }, "push")}
               className="max-w-36"
             />
@@ -69,12 +68,4 @@ export function ReviewPage(): ReactNode {
       }
     />
   );
-}
-
-function passes({ title, goal, person, routing, escalation }: Item, { q, queue }: Filters): boolean {
-  if (queue && routing?.queue !== queue) return false;
-  if (!q) return true;
-  const call = escalation?.call;
-  const texts = [title, goal, person, escalation?.agent_name, call?.tool, call && stringifyJson(call.args)];
-  return texts.some((text) => text?.toLowerCase().includes(q.toLowerCase()));
 }

@@ -113,8 +113,8 @@ export function StandingApprovalDialog({ escalation, call, onClose }: StandingAp
       </fieldset>
       <ConditionField condition={condition} args={args} onChange={(written) => change({ written })} />
       <Reach form={form} agent={escalation.agent_name} onChange={change} />
-      <NoteField value={form.note} onChange={(note) => change({ note })} />
       <Confirmation>I approve every call within these limits, without seeing it</Confirmation>
+      <NoteField value={form.note} onChange={(note) => change({ note })} />
     </FormDialog>
   );
 }

@@ -19,6 +19,7 @@ import { Ago, Time } from "../ui/time";
 import { toast } from "../ui/toast";
 import type { Look } from "../ui/tone";
 import { Line, Text } from "../values/text";
+import { conditionInWords } from "./condition-words";
 
 interface RowProps {
   approval: StandingApprovalView;
@@ -87,6 +88,7 @@ export function StandingApprovalRow({ approval }: RowProps): ReactNode {
 }
 
 function Terms({ approval }: RowProps): ReactNode {
+  const words = conditionInWords(approval.condition ?? "");
   return (
     <div className="space-y-1.5">
       <div className="flex items-start gap-2">
@@ -97,6 +99,10 @@ function Terms({ approval }: RowProps): ReactNode {
       </div>
       {approval.condition === null ? (
         <p className="font-medium text-warn">With any arguments</p>
+      ) : words ? (
+        <p title={approval.condition}>
+          Where <Text>{words}</Text>
+        </p>
       ) : (
         <code className="block w-fit max-w-full rounded-md border bg-canvas px-2 py-1 text-xs">
           <Text>{approval.condition}</Text>

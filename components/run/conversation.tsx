@@ -15,7 +15,7 @@ import { Disclosure } from "../ui/section";
 import { Snippet } from "../ui/snippet";
 import { Time } from "../ui/time";
 import { Arguments } from "../values/call";
-import { Line, Text } from "../values/text";
+import { CutLine, Line, Text } from "../values/text";
 import { Block } from "../values/value";
 
 export function Conversation({ runId }: { runId: string }): ReactNode {
@@ -25,7 +25,7 @@ export function Conversation({ runId }: { runId: string }): ReactNode {
     return (
       <Empty icon={MessagesSquare} title="The agent has shared no conversation">
         <p>What it shares shows here, for the people who decide.</p>
-        <Snippet label="In the agent">{`await run.addContext([{ role: "user", content: "Where is my refund?" }]);`}</Snippet>
+        <Snippet label="In the agent">{`await run.addContext([{ role: "user", content: "Refund me" }]);`}</Snippet>
       </Empty>
     );
   }
@@ -49,9 +49,7 @@ function Message({ at, message }: { at: string; message: Json }): ReactNode {
   return (
     <li className={clsx("card space-y-2 px-3 py-2", turn?.role === "user" && "bg-canvas")}>
       <p className="flex justify-between gap-2 text-xs text-muted">
-        <span className="truncate font-medium capitalize">
-          <Line>{role ?? "Message"}</Line>
-        </span>
+        <CutLine className="font-medium capitalize">{role ?? "Message"}</CutLine>
         <Time at={at} />
       </p>
       {readable ? (

@@ -1,8 +1,8 @@
 import { useState, type ReactNode } from "react";
 import type { Operation } from "@/lib/core/patch/operation";
-import type { Tool } from "@/lib/core/plan/tool";
 import { clip } from "@/lib/core/text";
 import { Field } from "../ui/fields";
+import { useDraft } from "../ui/use-draft";
 import { Line } from "../values/text";
 import { named, Proposal, type StepDialogProps } from "./proposal";
 import { insert, insertBetween } from "./step-operations";
@@ -12,10 +12,16 @@ import { useArgumentsForm } from "./use-arguments-form";
 export function InsertDialog({ from, ...props }: StepDialogProps & { from?: string }): ReactNode {
   const { run, step } = props;
   const [tools] = useState(run.tools);
-  const [tool, setTool] = useState<Tool | undefined>();
+  const draftKey = `insert/${run.id}/${step.id}`;
+  const [toolName, setToolName] = useDraft(`${draftKey}/tool`);
+  const tool = tools.find(({ name }) => name === toolName);
   const [side, setSide] = useState<"before" | "after">("after");
-  const [title, setTitle] = useState("");
-  const form = useArgumentsForm(tool?.input_schema, {});
+  const [title, setTitle] = useDraft(`${draftKey}/title`);
+  const form = useArgumentsForm(tool?.input_schema, {}, `${draftKey}/arguments`);
+  function forget(): void {
+    for (const clear of [setToolName, setTitle]) clear("");
+    form.reset();
+  }
   function operations(): Operation[] | null {
     const args = form.read();
     if (!args) return null;
@@ -26,6 +32,14 @@ export function InsertDialog({ from, ...props }: StepDialogProps & { from?: stri
     <Proposal
       {...props}
       verb={from === undefined ? "Insert a step next to" : `Insert a step between ${named(run, from)} and`}
+      onPatch={(patch) => {
+        forget();
+        props.onPatch(patch);
+      }}
+      onClose={() => {
+        forget();
+        props.onClose();
+      }}
       description="Pick one of the agent's tools."
       operations={operations}
     >
@@ -37,7 +51,7 @@ export function InsertDialog({ from, ...props }: StepDialogProps & { from?: stri
               required
               value={tool?.name ?? ""}
               onChange={(event) => {
-                setTool(tools.find(({ name }) => name === event.target.value));
+                setToolName(event.target.value);
                 form.reset();
               }}
             >

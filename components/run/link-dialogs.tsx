@@ -4,7 +4,7 @@ import { titleOf } from "../plan-graph/graph-step";
 import type { Ends } from "../plan-graph/links";
 import { SearchBox } from "../ui/fields";
 import { Batched } from "../ui/section";
-import { Line } from "../values/text";
+import { CutLine } from "../values/text";
 import { named, Proposal, type StepDialogProps } from "./proposal";
 import { relink, reorder } from "./step-operations";
 
@@ -61,9 +61,7 @@ export function ReorderDialog(props: StepDialogProps): ReactNode {
                     )
                   }
                 />
-                <span className="truncate">
-                  <Line>{titleOf(other)}</Line>
-                </span>
+                <CutLine>{titleOf(other)}</CutLine>
                 {reads.has(other.id) && (
                   <span className="ml-auto shrink-0 text-xs text-muted">Its output is needed</span>
                 )}

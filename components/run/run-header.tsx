@@ -17,6 +17,7 @@ import { CHECK_STATUS, IMPORTED, RUN_STATUS } from "../ui/looks";
 import { ErrorNotice } from "../ui/notice";
 import { Ago } from "../ui/time";
 import { toast } from "../ui/toast";
+import { useDraft } from "../ui/use-draft";
 import { useUrlState } from "../ui/use-url-state";
 import { Line } from "../values/text";
 import { HoldNotice, PrivacyMenu } from "./run-privacy";
@@ -69,7 +70,7 @@ export function RunHeader({ run }: { run: RunView }): ReactNode {
           </div>
         </div>
         {mayDecide(actor) && !run.erased && (
-          <div className="flex flex-wrap gap-2">
+          <div className="flex flex-wrap gap-1.5">
             <Button
               icon={ScanSearch}
               title="Look for silent failures in every output"
@@ -105,8 +106,14 @@ export function RunHeader({ run }: { run: RunView }): ReactNode {
 }
 
 function AbortDialog({ runId, onClose }: { runId: string; onClose: () => void }): ReactNode {
-  const [note, setNote] = useState("");
-  const abort = useAction(() => post(`/runs/${runId}/abort`, { note: note || null }), onClose);
+  const [note, setNote] = useDraft(`${runId}/abort/note`);
+  const abort = useAction(
+    () => post(`/runs/${runId}/abort`, { note: note || null }),
+    () => {
+      setNote("");
+      onClose();
+    },
+  );
   const { label, meaning } = ACTIONS.abort;
   return (
     <FormDialog

@@ -2,7 +2,7 @@ import { Workflow } from "lucide-react";
 import type { ReactNode } from "react";
 import { withParams } from "../api/request";
 import { Link } from "../ui/link";
-import { Line } from "../values/text";
+import { CutLine } from "../values/text";
 
 export function RunLink({ id, goal, stepId }: { id: string; goal: string; stepId?: string | null }): ReactNode {
   return (
@@ -12,9 +12,7 @@ export function RunLink({ id, goal, stepId }: { id: string; goal: string; stepId
       className="flex min-h-6 w-fit max-w-full min-w-0 items-center gap-1.5 rounded text-muted hover:text-ink hover:underline"
     >
       <Workflow className="size-3.5" />
-      <span className="truncate">
-        <Line>{goal}</Line>
-      </span>
+      <CutLine>{goal}</CutLine>
     </Link>
   );
 }

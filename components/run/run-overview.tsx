@@ -17,7 +17,7 @@ import { EFFECT, PATCH_STATUS, REASON, RISK, RUN_STATUS, URGENCY } from "../ui/l
 import { Batched, Disclosure, Facts, Section } from "../ui/section";
 import { Ago, Time } from "../ui/time";
 import type { Look } from "../ui/tone";
-import { Line, Text } from "../values/text";
+import { CutLine, Line, Text } from "../values/text";
 import { Block } from "../values/value";
 
 const MOST_ESCALATIONS = 6;
@@ -81,13 +81,8 @@ export function RunOverview({ run }: { run: RunView }): ReactNode {
             Labels:
               labels.length > 0 &&
               labels.map((label) => (
-                <Link
-                  key={label}
-                  className="link block min-h-6 truncate"
-                  prefetch={false}
-                  href={withParams("/runs", { label })}
-                >
-                  <Line>{label}</Line>
+                <Link key={label} className="link block min-h-6" prefetch={false} href={withParams("/runs", { label })}>
+                  <CutLine>{label}</CutLine>
                 </Link>
               )),
             [run.imported ? "Imported" : "Started"]: <Time at={run.created_at} />,
@@ -110,20 +105,22 @@ export function RunOverview({ run }: { run: RunView }): ReactNode {
           look: PATCH_STATUS[each.status],
         }))}
       />
-      <Disclosure summary={`Tools (${run.tools.length})`}>
-        <ul className="card divide-y">
-          <Batched items={run.tools}>
-            {({ name, effect }) => (
-              <li key={name} className="flex items-center justify-between gap-2 px-3 py-1.5">
-                <code className="min-w-0 text-xs">
-                  <Text>{name}</Text>
-                </code>
-                <Badge look={EFFECT[effect]} />
-              </li>
-            )}
-          </Batched>
-        </ul>
-      </Disclosure>
+      {run.tools.length > 0 && (
+        <Disclosure summary={`Tools (${run.tools.length})`}>
+          <ul className="card divide-y">
+            <Batched items={run.tools}>
+              {({ name, effect }) => (
+                <li key={name} className="flex items-center justify-between gap-2 px-3 py-1.5">
+                  <code className="min-w-0 text-xs">
+                    <Text>{name}</Text>
+                  </code>
+                  <Badge look={EFFECT[effect]} />
+                </li>
+              )}
+            </Batched>
+          </ul>
+        </Disclosure>
+      )}
     </>
   );
 }
@@ -164,9 +161,7 @@ function Links({ title, aside, links }: LinksProps): ReactNode {
               className="flex items-center justify-between gap-2 px-3 py-2 -outline-offset-2 hover:bg-canvas"
             >
               <span className="min-w-0">
-                <span className="block truncate font-medium">
-                  <Line>{text}</Line>
-                </span>
+                <CutLine className="font-medium">{text}</CutLine>
                 {detail && <span className="block truncate text-xs text-muted">{detail}</span>}
               </span>
               <Badge look={look} />

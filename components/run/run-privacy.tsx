@@ -13,6 +13,7 @@ import { Link } from "../ui/link";
 import { Menu, MenuItem } from "../ui/menu";
 import { Notice } from "../ui/notice";
 import { Time } from "../ui/time";
+import { useDraft } from "../ui/use-draft";
 import { Line, Text } from "../values/text";
 
 interface DialogProps {
@@ -28,7 +29,13 @@ export function PrivacyMenu({ run }: { run: RunView }): ReactNode {
   if (!useIsAdmin()) return null;
   return (
     <>
-      <Menu trigger={<Button icon={Lock}>Privacy</Button>}>
+      <Menu
+        trigger={
+          <Button icon={Lock}>
+            <span className="max-sm:sr-only">Privacy</span>
+          </Button>
+        }
+      >
         <MenuItem onSelect={() => setDialog("hold")}>
           <Scale /> {run.legal_hold ? "Lift the legal hold" : "Place a legal hold"}
         </MenuItem>
@@ -46,8 +53,14 @@ export function PrivacyMenu({ run }: { run: RunView }): ReactNode {
 function HoldDialog({ run, onClose }: DialogProps): ReactNode {
   // Fixed on opening, so that another admin's change cannot turn this form into its opposite.
   const [lifts] = useState(run.legal_hold !== null);
-  const [note, setNote] = useState("");
-  const change = useAction(() => post(`/runs/${run.id}/hold${lifts ? "/lift" : ""}`, { note: note || null }), onClose);
+  const [note, setNote] = useDraft(`${run.id}/${lifts ? "lift" : "hold"}/note`);
+  const change = useAction(
+    () => post(`/runs/${run.id}/hold${lifts ? "/lift" : ""}`, { note: note || null }),
+    () => {
+      setNote("");
+      onClose();
+    },
+  );
   return (
     <FormDialog
       danger={lifts}

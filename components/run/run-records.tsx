@@ -12,7 +12,7 @@ const ITEM = "flex h-8 items-center gap-1.5 rounded-md px-2 text-xs text-muted h
 export function RunRecords({ run, onDownload }: { run: RunView; onDownload: () => void }): ReactNode {
   const pages = [
     { label: "History", icon: History, href: withParams("/history", { run_id: run.id }) },
-    { label: "Replay", icon: Rewind, href: `/runs/${run.id}/replay` },
+    ...(run.erased ? [] : [{ label: "Replay", icon: Rewind, href: `/runs/${run.id}/replay` }]),
     ...(useAudits() ? [{ label: "Evidence", icon: FileCheck, href: `/runs/${run.id}/evidence` }] : []),
   ];
   return (

@@ -21,13 +21,13 @@ import { Ago } from "../ui/time";
 import { useHover } from "../ui/use-hover";
 import { useRowKeys } from "../ui/use-row-keys";
 import { useUrlState } from "../ui/use-url-state";
-import { Line } from "../values/text";
+import { CutLine } from "../values/text";
 import { FirstRun } from "./first-run";
 
 export function RunsPage(): ReactNode {
   const [filters, setFilters] = useUrlState("q", "status", "risk", "label", "parent_run_id");
   const [hovered, hover] = useHover();
-  const runs = useList<Page<RunSummary>>("/runs", filters, hovered);
+  const runs = useList<Page<RunSummary>>("/runs", filters, { still: hovered });
   const filtered = Object.values(filters).some(Boolean);
   const { actor } = useMe();
   useRowKeys();
@@ -81,10 +81,7 @@ export function RunsPage(): ReactNode {
 function FilterChip({ label, onRemove }: { label: string; onRemove: () => void }): ReactNode {
   return (
     <Button icon={X} title="Remove this filter" className="max-w-56" onClick={onRemove}>
-      <span className="sr-only">Remove the filter</span>{" "}
-      <span className="truncate">
-        <Line>{label}</Line>
-      </span>
+      <span className="sr-only">Remove the filter</span> <CutLine>{label}</CutLine>
     </Button>
   );
 }
@@ -106,9 +103,7 @@ function RunRow({ run }: { run: RunSummary }): ReactNode {
           <Badge look={run.imported ? IMPORTED : RUN_STATUS[run.status]} />
         </span>
         <span className="flex items-baseline gap-x-2.5 max-lg:order-first max-lg:col-span-3 max-lg:flex-wrap">
-          <span className="min-w-0 font-medium *:block *:truncate">
-            <Line>{run.goal}</Line>
-          </span>
+          <CutLine className="min-w-0 font-medium">{run.goal}</CutLine>
           {run.parent_run_id && <span className="shrink-0 text-xs text-muted">sub-agent</span>}
           {run.check_status && (
             <span className="flex shrink-0 self-center">
@@ -117,18 +112,22 @@ function RunRow({ run }: { run: RunSummary }): ReactNode {
           )}
           <span className="shrink-0 text-xs text-warn">{needs.filter(Boolean).join(", ")}</span>
         </span>
-        <span className="truncate text-muted">
-          <Line>{run.agent.name}</Line>
-        </span>
+        <CutLine className="text-muted">{run.agent.name}</CutLine>
         <span className="flex items-center gap-2 text-xs text-muted tabular-nums max-lg:hidden">
-          <span className="h-1 w-12 shrink-0 overflow-hidden rounded-full bg-line">
-            <span
-              className="block h-full bg-good"
-              style={{ width: `${(100 * run.finished_step_count) / (run.step_count || 1)}%` }}
-            />
-          </span>
-          {run.finished_step_count}/{run.step_count}
-          <span className="sr-only">steps finished</span>
+          {run.imported ? (
+            count(run.step_count, "call")
+          ) : (
+            <>
+              <span className="h-1 w-12 shrink-0 overflow-hidden rounded-full bg-line">
+                <span
+                  className="block h-full bg-good"
+                  style={{ width: `${(100 * run.finished_step_count) / (run.step_count || 1)}%` }}
+                />
+              </span>
+              {run.finished_step_count}/{run.step_count}
+              <span className="sr-only">steps finished</span>
+            </>
+          )}
         </span>
         <span className="text-right text-xs text-muted">
           <Ago at={run.created_at} />

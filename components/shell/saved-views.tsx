@@ -6,7 +6,7 @@ import type { Page } from "@/lib/contract/common";
 import type { SavedView } from "@/lib/contract/team";
 import { useLive } from "../api/queries";
 import { Link } from "../ui/link";
-import { Line } from "../values/text";
+import { CutLine } from "../values/text";
 
 const PATHS: Record<SavedView["page"], string> = { queue: "/", review: "/review", runs: "/runs", history: "/history" };
 const MOST_LISTED = 8;
@@ -44,9 +44,7 @@ export function SavedViews(): ReactNode {
           )}
         >
           {view.shared ? <UsersRound /> : <Bookmark />}
-          <span className="truncate">
-            <Line>{view.name}</Line>
-          </span>
+          <CutLine>{view.name}</CutLine>
         </Link>
       ))}
     </nav>

@@ -1,6 +1,5 @@
 "use client";
 
-import { WifiOff } from "lucide-react";
 import { useEffect, useEffectEvent, useState, type ReactNode } from "react";
 import { mayDecide } from "@/lib/core/actor";
 import type { Stop } from "@/lib/core/policy/stop";
@@ -9,6 +8,7 @@ import { useLiveUpdates } from "../api/use-live-updates";
 import { Loading } from "../ui/loading";
 import { Toaster } from "../ui/toast";
 import { useKeys } from "../ui/use-keys";
+import { ConnectionBanner } from "./connection-banner";
 import { DemoBar } from "./demo-bar";
 import { GoTo } from "./go-to";
 import { Palette } from "./palette";
@@ -48,13 +48,7 @@ function Frame({ connected, children }: { connected: boolean; children: ReactNod
       >
         <DemoBar />
         <StopBanner onLift={setLifting} />
-        <div role="status">
-          {!connected && (
-            <p className="flex items-center gap-2 border-b bg-warn-soft px-4 py-1.5 font-medium text-warn">
-              <WifiOff /> Connection lost. What you see may be out of date. Reconnecting…
-            </p>
-          )}
-        </div>
+        <ConnectionBanner connected={connected} />
         {children}
       </main>
       {tool === "palette" && <Palette onLift={setLifting} onClose={close} />}

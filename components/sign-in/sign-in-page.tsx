@@ -41,6 +41,7 @@ export function SignInPage(): ReactNode {
               <p>Sign in to go back to where you were. What you were typing is kept.</p>
             </Notice>
           )}
+          {!token && !reset && <ErrorNotice error={options.error} />}
           {token ? (
             <WithLink key={token} token={token} />
           ) : reset ? (

@@ -11,7 +11,7 @@ export function Empty({
   children?: ReactNode;
 }): ReactNode {
   return (
-    <div className="m-auto flex w-full max-w-xl flex-col items-center gap-3 px-5 py-12 text-center text-muted">
+    <div className="m-auto flex w-full max-w-xl flex-col items-center gap-3 px-5 py-12 text-center text-muted [&>p]:text-balance">
       <span className="grid size-10 place-items-center rounded-xl border bg-canvas">
         <Icon className="size-5" />
       </span>

@@ -25,15 +25,49 @@ export function Field({ label, hint, error, children }: FieldProps): ReactNode {
         {label}
       </label>
       {children({ id, className: "field block w-full", "aria-describedby": `${id}-hint`, "aria-invalid": !!error })}
-      <div id={`${id}-hint`} className="text-xs text-muted empty:hidden">
-        {error && (
-          <p role="alert" className="text-bad">
-            {error}
-          </p>
-        )}
-        {hint}
-      </div>
+      <Hint id={`${id}-hint`} hint={hint} error={error} />
     </div>
+  );
+}
+
+/** Several controls under one label. */
+export function FieldGroup({
+  label,
+  hint,
+  error,
+  children,
+}: Omit<FieldProps, "children"> & { children: ReactNode }): ReactNode {
+  const id = useId();
+  return (
+    <fieldset aria-describedby={id} className="min-w-0 space-y-1">
+      <legend className="font-medium">{label}</legend>
+      {children}
+      <Hint id={id} hint={hint} error={error} />
+    </fieldset>
+  );
+}
+
+function Hint({ id, hint, error }: Pick<FieldProps, "hint" | "error"> & { id: string }): ReactNode {
+  return (
+    <div id={id} className="text-xs text-muted empty:hidden">
+      {error && (
+        <p role="alert" className="text-bad">
+          {error}
+        </p>
+      )}
+      {hint}
+    </div>
+  );
+}
+
+/** A value that is not on offer still shows, so that the box never says other than what is in force. */
+export function Options({ options, value }: { options: Partial<Record<string, string>>; value: string }): ReactNode {
+  return Object.entries(Object.hasOwn(options, value) ? options : { ...options, [value]: value }).map(
+    ([option, text]) => (
+      <option key={option} value={option}>
+        {text}
+      </option>
+    ),
   );
 }
 
@@ -58,11 +92,7 @@ export function Select({
       onChange={(event) => onChange(event.target.value)}
       className={clsx("field field-sizing-content h-8 min-w-0 truncate border-edge/40", className)}
     >
-      {Object.entries(options).map(([option, text]) => (
-        <option key={option} value={option}>
-          {text}
-        </option>
-      ))}
+      <Options options={options} value={value} />
     </select>
   );
 }

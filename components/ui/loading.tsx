@@ -1,10 +1,25 @@
-import { CircleAlert } from "lucide-react";
+import { CircleAlert, SearchX } from "lucide-react";
 import type { ReactNode } from "react";
+import { RequestError } from "../api/request";
 import { Button } from "./button";
 import { Empty } from "./empty";
+import { Link } from "./link";
 
 /** Stands in for data that is not here: a skeleton, or why it did not come. */
 export function Loading({ query }: { query: { error: Error | null; refetch: () => unknown } }): ReactNode {
+  if (query.error instanceof RequestError && query.error.status === 404) {
+    return (
+      <Empty icon={SearchX} title="This was not found">
+        <p role="alert" className="wrap-anywhere">
+          {query.error.message}
+        </p>
+        <p>The link may be cut short, or what it led to may have been erased.</p>
+        <Link href="/" className="link font-medium">
+          Go to the queue
+        </Link>
+      </Empty>
+    );
+  }
   if (query.error) {
     return (
       <Empty icon={CircleAlert} title="This could not be loaded">

@@ -2,7 +2,7 @@ import clsx from "clsx";
 import { Check, LoaderCircle, X, type LucideIcon } from "lucide-react";
 import { Dialog } from "radix-ui";
 import { useEffect, useId, useRef, useState, type KeyboardEvent, type ReactNode } from "react";
-import { Line } from "../values/text";
+import { CutLine } from "../values/text";
 import { Button } from "./button";
 import { ErrorNotice } from "./notice";
 
@@ -90,7 +90,7 @@ export function Picker({ title, placeholder, options, fromText, action, onClose,
               setText(event.target.value);
               setWanted(0);
             }}
-            className="h-11 shrink-0 border-b px-4 text-base outline-none max-md:text-[1rem]"
+            className="h-11 shrink-0 border-b px-4 text-base text-ellipsis outline-none max-md:text-[1rem]"
           />
           <div id={id} role="listbox" aria-label={title} hidden={shown.length === 0} className="overflow-y-auto p-1.5">
             {groups.map((group) => (
@@ -114,9 +114,7 @@ export function Picker({ title, placeholder, options, fromText, action, onClose,
                         )}
                       >
                         {option.icon && <option.icon className="text-muted" />}
-                        <span className="mr-auto truncate">
-                          <Line>{option.label}</Line>
-                        </span>
+                        <CutLine className="mr-auto">{option.label}</CutLine>
                         <span className="max-w-1/2 shrink-0 truncate text-xs text-muted">{option.hint}</span>
                         {option.checked && <Check role="img" aria-label="In use" className="text-accent" />}
                       </div>

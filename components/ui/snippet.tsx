@@ -20,7 +20,7 @@ export function Snippet({ label, children }: { label: string; children: string }
   return (
     <figure className="card w-full bg-canvas text-left">
       <figcaption className="flex items-center justify-between gap-2 border-b pr-0.5 pl-3 text-xs text-muted">
-        {label}
+        <span className="min-w-0 py-1.5">{label}</span>
         <Button variant="ghost" icon={Copy} aria-label={`Copy: ${label}`} onClick={() => void copy()} />
       </figcaption>
       <pre ref={code} className="p-3 text-xs wrap-anywhere whitespace-pre-wrap text-ink">

@@ -1,8 +1,10 @@
+import clsx from "clsx";
 import { useState, type ReactNode } from "react";
 import { splitHidden } from "@/lib/core/hidden-characters";
 import { clip, count } from "@/lib/core/text";
 
 const FIRST_CHARACTERS = 10_000;
+const LONGEST_LINE = 300;
 
 function marked(text: string): ReactNode {
   return splitHidden(text).map((piece, index) =>
@@ -37,5 +39,10 @@ export function Text({ children: text }: { children: string }): ReactNode {
 
 /** Someone else's text as a name, in a row or a heading. */
 export function Line({ children: text }: { children: string }): ReactNode {
-  return <bdi>{marked(clip(text, 300))}</bdi>;
+  return <bdi>{marked(clip(text, LONGEST_LINE))}</bdi>;
+}
+
+/** A `Line` that is cut where it has no room. It does the cutting itself, so right-to-left text too loses its end. */
+export function CutLine({ className, children: text }: { className?: string; children: string }): ReactNode {
+  return <bdi className={clsx("block truncate text-left", className)}>{marked(clip(text, LONGEST_LINE))}</bdi>;
 }

@@ -16,24 +16,32 @@ export interface Slot {
   schema: JsonObject;
   required: boolean;
   initial: Json | undefined;
+  /** Set for a list that is edited in rows: the schema of its items, and the one that its `$ref`s point into. */
+  rows?: { items: JsonObject; root: JsonObject };
 }
+
+const MOST_ROWS = 30;
 
 export type Reading = { value: Json | undefined } | { error: string };
 
 /** A slot for each member of `value`, then for each other property that the schema names. */
-export function slotsOf(schema: JsonObject | undefined, value: JsonObject): Slot[] {
+export function slotsOf(schema: JsonObject | undefined, value: JsonObject, root = schema ?? {}): Slot[] {
   const properties = new Map(Object.entries(isJsonObject(schema?.properties) ? schema.properties : {}));
   const members = new Map(Object.entries(value));
   const required = Array.isArray(schema?.required) ? schema.required : [];
   return [...new Set([...members.keys(), ...properties.keys()])].map((name) => {
-    const own = properties.get(name);
-    return {
-      name,
-      schema: isJsonObject(own) ? plain(own, schema ?? {}) : {},
-      required: required.includes(name),
-      initial: members.get(name),
-    };
+    const given = properties.get(name);
+    const own = isJsonObject(given) ? plain(given, root) : {};
+    const initial = members.get(name);
+    const rows = fitsRows(own, initial) && { items: isJsonObject(own.items) ? plain(own.items, root) : {}, root };
+    return { name, schema: own, required: required.includes(name), initial, ...(rows && { rows }) };
   });
+}
+
+/** A reference, a tuple and a long list are easier to edit as JSON. */
+function fitsRows({ type, items, prefixItems, enum: choices }: JsonObject, initial: Json | undefined): boolean {
+  if (Array.isArray(items) || prefixItems || choices) return false;
+  return Array.isArray(initial) ? initial.length <= MOST_ROWS : initial === undefined && type === "array";
 }
 
 /** Follows a local `$ref`, and writes "this or null" as `nullable`. Pydantic and zod give most fields in those forms. */

@@ -1,10 +1,10 @@
 import { useState, type ReactNode } from "react";
-import { stringifyJson, type JsonObject } from "@/lib/core/json";
-import { Field } from "../ui/fields";
+import type { JsonObject } from "@/lib/core/json";
 import { useDraft } from "../ui/use-draft";
-import { jsonText } from "./json-text";
-import { Line } from "./text";
-import { choicesOf, holdsText, initialText, readSlot, type Slot } from "./typed-value";
+import { RowsField } from "./rows-field";
+import { SlotField } from "./slot-field";
+import { initialRows, readRows, valuesOf, type Row } from "./typed-list";
+import { readSlot, type Slot } from "./typed-value";
 
 interface ValueForm {
   fields: ReactNode;
@@ -17,82 +17,31 @@ interface ValueForm {
 /** With a `draftKey`, what is typed is kept until `reset`. */
 export function useValueForm(slots: Slot[], draftKey: string | null = null): ValueForm {
   const [draft, setDraft] = useDraft(draftKey);
-  const typed = new Map(JSON.parse(draft || "[]") as [string, string][]);
+  const typed = new Map(JSON.parse(draft || "[]") as [string, string | Row[]][]);
   const [checked, setChecked] = useState(false);
-  const boxes = slots.map((slot) => ({ slot, reading: readSlot(slot, typed.get(slot.name)) }));
+  const boxes = slots.map((slot) => {
+    const own = typed.get(slot.name);
+    const change = (next: string | Row[]): void => setDraft(JSON.stringify([...new Map(typed).set(slot.name, next)]));
+    const text = typeof own === "string" ? own : undefined;
+    const rows = Array.isArray(own) ? own : undefined;
+    const inRows = slot.rows !== undefined && text === undefined;
+    const reading = inRows ? readRows(slot, rows) : readSlot(slot, text);
+    const error = checked && "error" in reading ? reading.error : undefined;
+    const field = inRows ? (
+      <RowsField key={slot.name} list={slot} rows={rows ?? initialRows(slot)} error={error} onChange={change} />
+    ) : (
+      <SlotField key={slot.name} slot={slot} typed={text} error={error} onChange={change} />
+    );
+    return { slot, reading, field };
+  });
 
   function read(): JsonObject | null {
     setChecked(true);
-    if (boxes.some(({ reading }) => "error" in reading)) return null;
-    return Object.fromEntries(
-      boxes.flatMap(({ slot, reading }) =>
-        "value" in reading && reading.value !== undefined ? [[slot.name, reading.value]] : [],
-      ),
-    );
+    return valuesOf(boxes);
   }
-
-  const fields = boxes.map(({ slot, reading }) => (
-    <SlotField
-      key={slot.name}
-      slot={slot}
-      text={typed.get(slot.name) ?? initialText(slot)}
-      error={checked && "error" in reading ? reading.error : undefined}
-      onChange={(text) => setDraft(JSON.stringify([...new Map(typed).set(slot.name, text)]))}
-    />
-  ));
   function reset(): void {
     setDraft("");
     setChecked(false);
   }
-  return { fields, read, isUntouched: typed.size === 0, reset };
-}
-
-interface SlotFieldProps {
-  slot: Slot;
-  text: string;
-  error: string | undefined;
-  onChange: (text: string) => void;
-}
-
-function SlotField({ slot, text, error, onChange }: SlotFieldProps): ReactNode {
-  const choices = choicesOf(slot);
-  return (
-    <Field label={<Line>{slot.name}</Line>} hint={<Line>{hintFor(slot)}</Line>} error={error}>
-      {(control) =>
-        choices ? (
-          <select {...control} value={text} onChange={(event) => onChange(event.target.value)}>
-            <option value="">Not set</option>
-            {choices.map((choice, index) => (
-              <option key={index} value={jsonText(choice)}>
-                {typeof choice === "string" ? choice : stringifyJson(choice)}
-              </option>
-            ))}
-          </select>
-        ) : (
-          <textarea
-            {...control}
-            className={`${control.className} resize-none py-1.5 font-mono md:text-xs`}
-            rows={Math.min(10, Math.max(text.split("\n").length, Math.ceil(text.length / 70)))}
-            spellCheck={false}
-            value={text}
-            onChange={(event) => onChange(event.target.value)}
-          />
-        )
-      }
-    </Field>
-  );
-}
-
-function hintFor(slot: Slot): string {
-  const { type, minimum, maximum, description } = slot.schema;
-  const kind = type === "integer" ? "Whole number" : type === "number" ? "Number" : "JSON";
-  return [
-    !choicesOf(slot) && (holdsText(slot) || type === "string" ? "Text" : kind),
-    minimum !== undefined && `at least ${stringifyJson(minimum)}`,
-    maximum !== undefined && `at most ${stringifyJson(maximum)}`,
-    slot.required && "required",
-    typeof description === "string" && description,
-  ]
-    .filter(Boolean)
-    .join(" · ");
+  return { fields: boxes.map(({ field }) => field), read, isUntouched: typed.size === 0, reset };
 }

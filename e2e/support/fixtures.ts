@@ -2,7 +2,7 @@ import { test as base, expect, type BrowserContext, type Page } from "@playwrigh
 import type { PersonRole } from "../../lib/core/actor";
 import { createClient, type Client } from "../../test/support/client";
 import { startExample, type Example } from "./example";
-import { serve, signInByLink, type Served } from "./signalbox";
+import { serve, signIn, type Served } from "./signalbox";
 import { tidy } from "./tidy";
 
 interface Shared extends Served {
@@ -56,7 +56,7 @@ export const test = base.extend<Fixtures, { server: Shared }>({
       contexts.push(context.on("weberror", (error) => errors.push(error.error())));
       const page = await context.newPage();
       if (!signalbox.sessions.has(role)) {
-        await signInByLink(page, await signalbox.linkFor(role));
+        await signIn(context, await signalbox.linkFor(role));
         signalbox.sessions.set(role, await context.storageState());
       }
       await page.goto(signalbox.url + path);

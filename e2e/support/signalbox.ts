@@ -1,4 +1,4 @@
-import { expect, type Page } from "@playwright/test";
+import { expect, type BrowserContext, type Page } from "@playwright/test";
 import { readServerFile } from "../../cli/server-file";
 import type { PersonRole } from "../../lib/core/actor";
 import { runSignalbox, spawnSignalbox } from "../../test/support/cli";
@@ -60,9 +60,15 @@ export async function demo() {
   return { url: await server.printed(ADDRESS), stop: () => server.stop() };
 }
 
+/** What the button of a link's page does. That page has tests of its own, and costs two loads. */
+export async function signIn(context: BrowserContext, link: string) {
+  const { origin, hash } = new URL(link);
+  const data = { token: hash.split("=")[1] };
+  await expect(await context.request.post(`${origin}/api/auth/sign-in/link`, { data, headers: { origin } })).toBeOK();
+}
+
 export async function signInByLink(page: Page, link: string) {
-  await page.goto(link);
-  await page.getByRole("button", { name: "Sign in" }).click();
-  await page.getByRole("button", { name: "Not now" }).click();
+  await signIn(page.context(), link);
+  await page.goto(new URL(link).origin);
   await expect(page.getByRole("heading", { name: "Queue" })).toBeVisible();
 }

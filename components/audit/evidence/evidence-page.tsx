@@ -33,13 +33,13 @@ export function EvidencePage(): ReactNode {
   const evidence = query.data;
   return (
     <>
-      <PageHeader title="Evidence">
+      <PageHeader title={<span className="max-sm:sr-only">Evidence</span>}>
         <RecordLinks runId={id} current="Evidence" />
         {evidence && (
           <>
             <ExportMenu filters={{ run_id: id }} />
             <Button variant="primary" icon={Printer} onClick={() => print()}>
-              Print or save as PDF
+              <span className="max-sm:sr-only">Print or save as PDF</span>
             </Button>
           </>
         )}

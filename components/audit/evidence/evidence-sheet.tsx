@@ -1,4 +1,4 @@
-import { ShieldCheck, ShieldX } from "lucide-react";
+import { Eraser, ShieldCheck, ShieldX } from "lucide-react";
 import type { ReactNode } from "react";
 import type { RunEvidence } from "@/lib/contract/audit";
 import type { Actor } from "@/lib/core/actor";
@@ -53,6 +53,14 @@ export function EvidenceSheet({ evidence, reader, whole }: EvidenceSheetProps): 
             Head hash <code className="break-all">{head.hash}</code>
           </p>
         </Notice>
+        {run.erased && (
+          <Notice tone="neutral" icon={Eraser} title="The run's content was erased.">
+            <p>
+              {run.erased.cause === "retention" ? "By the retention period" : <Line>{`By ${run.erased.by.name}`}</Line>}
+              , at <Utc at={run.erased.at} />. Its goal, arguments and notes are gone from this page.
+            </p>
+          </Notice>
+        )}
       </header>
 
       <Part title="1. What was asked">
