@@ -6,6 +6,7 @@ import { benchGraph } from "./graph";
 import { benchHistory } from "./history";
 import type { Figure } from "./measure";
 import { benchQueue } from "./queue";
+import { benchStart } from "./start";
 import { benchTraces } from "./traces";
 import { benchValidation } from "./validation";
 import { benchWrapper } from "./wrapper";
@@ -20,6 +21,7 @@ const BENCHMARKS: Record<string, () => Figure[] | Promise<Figure[]>> = {
   validation: benchValidation,
   checks: benchChecks,
   traces: benchTraces,
+  start: benchStart,
 };
 
 const asked = process.argv.slice(2);

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { setFlagsFromString } from "node:v8";
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { Refusal } from "../lib/core/refusal";
 import { SetupError } from "../lib/server/setup-error";
@@ -11,6 +12,9 @@ import type { VerifyOptions } from "./verify";
 import { mcpCommand } from "../sdk/mcp/command";
 
 const WRONG_CALL = 2;
+
+// PGlite and Prisma are WebAssembly. By default, V8 spends seconds on optimising what runs only at start-up.
+setFlagsFromString("--wasm-tiering-budget=200000000");
 
 function portOption(): Option {
   return new Option("--port <number>", "0 for any free port (default: PORT, or 3000)").argParser((text) => {

@@ -1,5 +1,6 @@
 import asyncio
 import socket
+import time
 
 import pytest
 from support.server import eventually
@@ -60,6 +61,15 @@ def test_an_error_of_the_server_gets_four_tries(proxy):
     with pytest.raises(SignalboxError, match="answered 500"):
         run.read()
     assert [route for route, _, _ in proxy.requests].count(run.id) == 4
+
+
+def test_a_rate_limit_is_sat_out_for_as_long_as_it_says(proxy):
+    run = Signalbox(proxy.url).open_run("Work")
+    fates = [(429, {"retry-after": "1"}, b"")]
+    proxy.fate = lambda route: fates.pop() if fates else None
+    started = time.monotonic()
+    run.read()
+    assert time.monotonic() - started >= 1
 
 
 def test_a_wait_outlasts_an_outage(server, proxy, meanwhile):
