@@ -69,7 +69,8 @@ export async function measure(measurement: Measurement): Promise<Measured> {
       problems.push(problem);
       progress(problem);
       if (!(error instanceof NoReply)) continue;
-      hasStopped = ++failuresInARow === MOST_FAILURES_IN_A_ROW || !OF_ONE_REQUEST.includes(error.failure?.code ?? "");
+      failuresInARow += 1;
+      hasStopped = failuresInARow === MOST_FAILURES_IN_A_ROW || !OF_ONE_REQUEST.includes(error.failure?.code ?? "");
     }
   }
   if (unasked > 0) problems.push(`No reply yet for ${unasked} of ${work.length}. Run it again to ask only for those.`);
