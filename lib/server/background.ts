@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { maskText } from "../core/mask";
 import { runIdOf } from "../core/run/ids";
 import { lapseLeases, noticeSilentAgents, passDeadlines } from "./agent-work/sweeps";
 import { judgeOutput } from "./checks/judge-output";
@@ -53,7 +52,7 @@ export async function startBackgroundWork(services: Services): Promise<() => Pro
     let lastFailure: string | undefined;
     while (await sleep(intervalMs, true, { signal }).catch(() => false)) {
       const failure = await sweep().then(() => undefined, String);
-      if (failure && failure !== lastFailure) log.warn(`Background work failed: ${maskText(failure)}`);
+      if (failure && failure !== lastFailure) log.warn(`Background work failed: ${failure}`);
       lastFailure = failure;
     }
   }

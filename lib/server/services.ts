@@ -1,4 +1,4 @@
-import pino, { type Logger } from "pino";
+import type { Logger } from "pino";
 import type { IdentityProvider } from "./access/identity-provider";
 import { createSessions, type Sessions } from "./access/sessions";
 import { startChanges, type Changes } from "./changes/changes";
@@ -7,7 +7,7 @@ import { openDriver } from "./database/open-driver";
 import { startJobs, type Jobs } from "./jobs/jobs";
 import type { Metrics } from "./metrics/metrics";
 import { limitModelCalls, type InTurn } from "./model/model-calls";
-import { loggable } from "./privacy/loggable";
+import { maskedLog } from "./privacy/masked-log";
 import type { Settings } from "./settings";
 
 export interface Services {
@@ -23,8 +23,7 @@ export interface Services {
 }
 
 export async function openServices(settings: Settings): Promise<Services> {
-  const err = (error: unknown): unknown => pino.stdSerializers.err(loggable(error));
-  const log = pino({ level: settings.logLevel, serializers: { err } }, process.stderr);
+  const log = maskedLog(settings.logLevel, process.stderr);
   const driver = await openDriver(settings, log);
   const database = createDatabase(driver);
   try {

@@ -5,7 +5,7 @@ import { startScriptedModel, type ScriptedModel } from "../../../test/support/sc
 import { describeOnAnyDatabase } from "../../../test/support/server";
 import { auditQuery } from "../../contract/audit";
 import { verifyExport } from "../../core/audit/verify-export";
-import { loggable } from "./loggable";
+import { maskedLog } from "./masked-log";
 import { searchHistory } from "./search-history";
 
 const ARGS = { api_key: "test-secret-123", phrase: "by-schema-456", ssn: "by-policy-789", city: "Lisbon" };
@@ -156,9 +156,13 @@ describeOnAnyDatabase(
   () => ({ env: { ...QUICK_MESSAGES, OPENAI_BASE_URL: model.baseUrl, SIGNALBOX_MODEL: "scripted" } }),
 );
 
-test("an error goes to the log without its secrets", () => {
+test("an error goes to the log without its secrets, in whatever way it is logged", () => {
   const error = Object.assign(new Error('Bad row {"api_key":"test-secret-123"}'), { detail: "test-secret-123" });
-  const logged = loggable(error);
-  expect(logged.message).toBe('Bad row {"api_key":"[masked]"}');
-  expect(JSON.stringify([logged, logged.stack])).not.toMatch(SECRETS);
+  const lines: string[] = [];
+  const log = maskedLog("info", { write: (line) => void lines.push(line) });
+  log.warn(error);
+  log.child({ request_id: "r" }).error({ err: error }, "It failed");
+  log.warn(`It failed: ${String(error)}`);
+  expect(lines.map((line) => line.includes("Bad row") && line.includes("[masked]"))).toEqual([true, true, true]);
+  expect(lines.join()).not.toMatch(SECRETS);
 });
