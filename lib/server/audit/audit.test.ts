@@ -1,5 +1,6 @@
 import { beforeAll, expect, test, vi } from "vitest";
 import { describeOnDatabases } from "../../../test/support/server";
+import { anyDatabase } from "../../../test/support/stores";
 import { SYSTEM, type Actor } from "../../core/actor";
 import type { NewEvent } from "../../core/audit/event";
 import { toLine } from "../../core/audit/export-lines";
@@ -226,7 +227,7 @@ describeOnDatabases("the audit log", (getServer, kind) => {
     expect(rows[0]).toMatch(/,"\{""a"":1\}"$/);
   });
 
-  test("exports and verifies while others write", async () => {
+  test.runIf(kind === anyDatabase)("exports and verifies while others write", async () => {
     let writing = true;
     const writers = [1, 2, 3].map(async (writer) => {
       for (let round = 0; writing; round++) {

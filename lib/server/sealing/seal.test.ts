@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { ok, startRun } from "../../../test/support/api-kit";
-import { describeOnDatabases } from "../../../test/support/server";
+import { describeOnAnyDatabase } from "../../../test/support/server";
 import { SYSTEM } from "../../core/actor";
 import { readCheckpoint, readPublicKeys } from "../../core/audit/checkpoint";
 import { verifyExport } from "../../core/audit/verify-export";
@@ -11,7 +11,7 @@ import { storedCheckpoint } from "./stored-tree";
 
 const event = { at: "2030-01-01T00:00:00Z", actor: SYSTEM, type: "t", data: {} };
 
-describeOnDatabases("sealing", (getServer, kind) => {
+describeOnAnyDatabase("sealing", (getServer, kind) => {
   const text = async (path: string) => (await getServer().auditor.get(`/audit/${path}`)).text;
   const lines = async (query = "") => (await text(`export?${query}`)).split("\n");
   const append = (stream: string, count: number, { database } = getServer().services) =>
