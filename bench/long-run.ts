@@ -3,7 +3,8 @@ import { planSchema } from "../lib/core/plan/plan";
 import type { RunEvent, RunEventBody } from "../lib/core/run/events";
 import { blankRun, evolve } from "../lib/core/run/evolve";
 import { recordId } from "../lib/core/run/ids";
-import { newRunId, storeNewRun } from "../lib/server/runs/create-run";
+import { randomId } from "../lib/server/random-id";
+import { storeNewRun } from "../lib/server/runs/create-run";
 import type { Services } from "../lib/server/services";
 
 const AGENT: Actor = { type: "agent", id: "long-runner", name: "long-runner", role: "agent" };
@@ -13,7 +14,7 @@ const AGENT: Actor = { type: "agent", id: "long-runner", name: "long-runner", ro
  * `2 + 2 * steps * attempts` events. They are written out here, since an agent would take minutes to cause them.
  */
 export async function storeLongRun(services: Services, steps: number, attempts: number): Promise<string> {
-  const id = newRunId();
+  const id = randomId("run");
   const now = new Date();
   const events: RunEvent[] = [];
   const record = (body: RunEventBody): void => void events.push({ ...body, at: now.toISOString(), actor: AGENT });

@@ -48,7 +48,7 @@ export function consolePages(folder: string): RequestListener {
     });
   });
   app.all("*", (c) => c.text("Pages take only GET and HEAD. The API is under /api.", 405, { allow: "GET, HEAD" }));
-  const answer = getRequestListener(app.fetch, { overrideGlobalObjects: false });
+  const answer = getRequestListener(app.fetch);
   return (request, response) => void answer(request, response);
 }
 

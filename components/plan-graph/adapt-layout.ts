@@ -8,7 +8,7 @@ export function adaptLayout(before: Layout, ids: string[], links: Ends[], direct
   const order = inOrder(ids, links);
   const into = linksInto(links);
   const outOf = linksInto(links.map(({ from, to }) => ({ from: to, to: from })));
-  const beside = (id: string, side: Map<string, Ends[]>, places: Map<string, Point>): Point[] =>
+  const beside = (id: string, side: ReadonlyMap<string, Ends[]>, places: Map<string, Point>): Point[] =>
     side.get(id)?.flatMap(({ from }) => places.get(from) ?? []) ?? [];
 
   const rowOf = new Map<string, number>();

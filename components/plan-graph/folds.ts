@@ -1,7 +1,7 @@
 import { clip, count } from "@/lib/core/text";
 import { STEP_STATUS } from "../ui/looks";
 import { inTrouble, titleOf, type GraphStep } from "./graph-step";
-import { keyOf, linksInto, type Link } from "./links";
+import { keyOf, linksInto, linksOutOf, type Link } from "./links";
 
 const FEWEST_IN_A_FOLD = 4;
 /** Up to so many steps that lead straight to a trouble stay in sight beside it. */
@@ -43,13 +43,13 @@ export function foldsOf({ steps, links }: Picture, may: (id: string) => boolean)
     if (causes.length <= MOST_CAUSES) for (const { from } of causes) foldable.delete(from);
   }
 
-  const outOf = linksInto(links.map(({ from, to }) => ({ from: to, to: from })));
+  const outOf = linksOutOf(links);
   const unmet = new Map(steps.map(({ definition: { id } }) => [id, into.get(id)?.length ?? 0]));
   const ready = { quiet: [] as string[], others: [] as string[] };
   const release = (id: string): unknown => ready[foldable.has(id) ? "quiet" : "others"].push(id);
   function takeAll(kind: keyof typeof ready): string[] {
     for (const id of ready[kind]) {
-      for (const { from: later } of outOf.get(id) ?? [])
+      for (const { to: later } of outOf.get(id) ?? [])
         if (unmet.set(later, (unmet.get(later) ?? 0) - 1).get(later) === 0) release(later);
     }
     return ready[kind].splice(0);

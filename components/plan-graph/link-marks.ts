@@ -81,12 +81,14 @@ export function changeMarks({ step_id: to, before, after }: StepChange): Link[] 
   ];
 }
 
-/** The links among some steps, with their marks. The call that a backtrack led to no longer follows the dead end. */
+/** The links among some steps, with their marks. */
 export function linksAmong(steps: GraphStep[], open: boolean): Link[] {
-  const links = linksOf(
-    steps.map((step) => step.definition),
-    open,
-  );
+  const definitions = steps.map((step) => step.definition);
+  return withMarks(linksOf(definitions, open), steps);
+}
+
+/** The call that a backtrack led to no longer follows the dead end. */
+export function withMarks(links: Link[], steps: GraphStep[]): Link[] {
   if (!steps.some((step) => step.marks)) return links;
   const drawn = new Set(steps.map((step) => step.definition.id));
   const marks = steps.flatMap((step) => step.marks ?? []).filter(({ from }) => drawn.has(from));

@@ -24,16 +24,35 @@ export function keyOf({ from, to }: Ends): string {
   return `${from}\n${to}`;
 }
 
-export function linksInto<Each extends Ends>(links: Each[]): Map<string, Each[]> {
-  const into = new Map<string, Each[]>();
-  for (const link of links) (into.get(link.to) ?? into.set(link.to, []).get(link.to))?.push(link);
-  return into;
+// A live run keeps its list of links from one state to the next, so what follows from it is worked out once.
+const indexes = { to: new WeakMap<Ends[], unknown>(), from: new WeakMap<Ends[], unknown>() };
+const orders = new WeakMap<Ends[], { ids: string[]; order: string[] }>();
+
+function linksBy<Each extends Ends>(end: keyof Ends, links: Each[]): ReadonlyMap<string, Each[]> {
+  if (!indexes[end].has(links)) {
+    const index = new Map<string, Each[]>();
+    for (const link of links) (index.get(link[end]) ?? index.set(link[end], []).get(link[end]))?.push(link);
+    indexes[end].set(links, index);
+  }
+  return indexes[end].get(links) as Map<string, Each[]>;
+}
+
+export function linksInto<Each extends Ends>(links: Each[]): ReadonlyMap<string, Each[]> {
+  return linksBy("to", links);
+}
+
+export function linksOutOf<Each extends Ends>(links: Each[]): ReadonlyMap<string, Each[]> {
+  return linksBy("from", links);
 }
 
 /** The ids in their own order, except that each stands after those that lead to it. */
-export function inOrder(ids: string[], links: Ends[]): string[] {
+export function inOrder(ids: string[], links: Ends[]): readonly string[] {
+  const last = orders.get(links);
+  if (last?.ids.length === ids.length && last.ids.every((id, index) => id === ids[index])) return last.order;
   const into = linksInto(links);
-  return sortSteps(new Map(ids.map((id) => [id, into.get(id)?.map(({ from }) => from) ?? []]))).order;
+  const { order } = sortSteps(new Map(ids.map((id) => [id, into.get(id)?.map(({ from }) => from) ?? []])));
+  orders.set(links, { ids, order });
+  return order;
 }
 
 // A live run keeps the arguments of the steps that did not change, so each is searched once.

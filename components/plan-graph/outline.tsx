@@ -121,9 +121,9 @@ interface Range {
 }
 
 interface Arrangement {
-  ids: string[];
+  ids: readonly string[];
   byId: Map<string, GraphStep>;
-  into: Map<string, Link[]>;
+  into: ReadonlyMap<string, Link[]>;
   /** How many decision points each step is under. */
   depths: Map<string, number>;
 }

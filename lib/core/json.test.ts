@@ -8,6 +8,7 @@ test.each([
   "-9007199254740993",
   "0.1234567890123456789012345",
   "1e400",
+  '[1.5e-400,{"a":-1234567.8E+400}]',
   '"a\\u0000b"',
   '"\\ud83d"',
   '{"__proto__":{"a":1}}',
@@ -20,7 +21,7 @@ test.each([
 
 test("the exact parser agrees with the native one wherever nothing is rounded", () => {
   const property = fc.property(fc.json(), (text) => {
-    const forced = parseJson<unknown[]>(`[${text},"1234567890123456"]`)[0];
+    const forced = parseJson<unknown[]>(`[${text},12345678901234567890]`)[0];
     expect(JSON.parse(stringifyJson(forced))).toEqual(JSON.parse(JSON.stringify(JSON.parse(text))));
   });
   fc.assert(property, { seed: 1 });

@@ -5,7 +5,7 @@ export type Json = null | boolean | number | string | LosslessNumber | Json[] | 
 export type JsonObject = { [key: string]: Json };
 
 // Only 16 or more digits, or a three-digit exponent, can be rounded. Other text takes the much faster native path.
-const MAY_BE_ROUNDED = /\d[\d.]{15}|\d[eE][+-]?\d{3}/;
+const MAY_BE_ROUNDED = /(?:^|[\s:,[])-?(?:\d[\d.]{15}|\d[\d.]{0,14}[eE][+-]?\d{3})/;
 
 export function parseJson<T = Json>(text: string): T {
   if (!MAY_BE_ROUNDED.test(text) || !mayRoundOutsideStrings(text)) return JSON.parse(text) as T;

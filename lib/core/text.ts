@@ -4,8 +4,11 @@ export function clip(text: string, length: number): string {
   return `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…`;
 }
 
+/** Made once: `toLocaleString` makes one at every call, which a browser is slow at. */
+const NUMBERS = new Intl.NumberFormat("en");
+
 export function count(amount: number, noun: string): string {
-  return `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
+  return `${NUMBERS.format(amount)} ${noun}${amount === 1 ? "" : "s"}`;
 }
 
 /** "a", "a and b", "a, b, c and 4 more". */

@@ -142,10 +142,10 @@ export function randomCommand(dice: Dice, run: Run): Command {
       output: { value: 5 },
       answer: 1,
     };
-    return { type: "resolve", escalationId: escalation!.id, choice, policy };
+    return { type: "resolve", escalationId: escalation!.id, choice };
   };
   const approve = () => {
-    const approval = { digest: patch!.assessment?.digest ?? "", note: null, policy };
+    const approval = { digest: patch!.assessment?.digest ?? "", note: null };
     return patch!.status === "stale"
       ? { type: "refresh", patchId: patch!.id }
       : { type: "approve", patchId: patch!.id, approval };

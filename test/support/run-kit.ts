@@ -121,9 +121,7 @@ export class TestRun {
 
   resolve(escalation, action, more = {}, actor = operator) {
     const choice = { action, digest: escalation.digest, note: null, ...more };
-    return this.patchOf(
-      this.give(actor, { type: "resolve", escalationId: escalation.id, choice, policy: this.policy }),
-    );
+    return this.patchOf(this.give(actor, { type: "resolve", escalationId: escalation.id, choice }));
   }
 
   propose(operations, actor = operator) {
@@ -137,7 +135,7 @@ export class TestRun {
   }
 
   approve(patch, actor = reviewer) {
-    const approval = { digest: patch.assessment.digest, note: null, policy: this.policy };
+    const approval = { digest: patch.assessment.digest, note: null };
     this.give(actor, { type: "approve", patchId: patch.id, approval });
     return this.patch(patch);
   }

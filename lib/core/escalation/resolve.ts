@@ -7,7 +7,6 @@ import { redraftPatch } from "../patch/override";
 import { closure } from "../plan/graph";
 import { mismatches } from "../plan/json-schema";
 import { riskOfEffect } from "../plan/tool";
-import type { Policy } from "../policy";
 import { objectionTo, requirementOf } from "../policy/approval-gate";
 import { invalid, Refusal } from "../refusal";
 import type { Decision } from "../run/decision";
@@ -26,7 +25,7 @@ export interface Choice {
   answer?: Json;
 }
 
-export function resolveEscalation(decision: Decision, id: string, choice: Choice, policy: Policy): void {
+export function resolveEscalation(decision: Decision, id: string, choice: Choice): void {
   const escalation = checkChoice(decision, id, choice);
   const { action, note } = choice;
   const close = (answer?: Json): void =>
@@ -39,9 +38,9 @@ export function resolveEscalation(decision: Decision, id: string, choice: Choice
     close();
     abortRun(decision, note);
   } else if (action === "approve" && escalation.reason === "DEAD_END" && escalation.patch_id !== null) {
-    approvePatch(decision, escalation.patch_id, { digest: escalation.digest, note, policy });
+    approvePatch(decision, escalation.patch_id, { digest: escalation.digest, note });
   } else if (action === "approve") {
-    approveStep(decision, escalation, policy);
+    approveStep(decision, escalation);
     close();
     if (note?.trim()) guide(note);
   } else if (action === "answer") {
@@ -55,7 +54,7 @@ export function resolveEscalation(decision: Decision, id: string, choice: Choice
   } else if (step?.escalation_id === id) {
     const operations = operationsFor(decision.run, step, choice);
     withdrawAction(decision, id, "Another action replaced it.");
-    proposeAction(decision, { escalation, action, operations, note, policy });
+    proposeAction(decision, { escalation, action, operations, note });
   } else {
     close();
   }
@@ -81,9 +80,10 @@ function checkChoice(decision: Decision, id: string, { action, digest }: Choice)
   return escalation;
 }
 
-function approveStep(decision: Decision, { id, step_id, call, digest }: Escalation, policy: Policy): void {
+function approveStep(decision: Decision, { id, step_id, call, digest }: Escalation): void {
   if (step_id === null || call === null) return;
   // The policy of now decides who may approve, whatever it was when the call was held.
+  const { policy } = decision.circumstances;
   const objection = objectionTo(decision.actor, requirementOf(policy.approval_rules, decision.run.brief, call));
   if (objection) throw objection;
   const risk = riskOfEffect(call.effect);

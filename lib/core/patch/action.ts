@@ -1,6 +1,5 @@
 import { mayReview } from "../actor";
 import type { Action, Escalation } from "../escalation/escalation";
-import type { Policy } from "../policy";
 import type { Decision } from "../run/decision";
 import { get } from "../run/lookup";
 import type { Operation } from "./operation";
@@ -11,14 +10,10 @@ interface ActionRequest {
   action: Action;
   operations: Operation[];
   note: string | null;
-  policy: Policy;
 }
 
 /** An escalation's action as a patch. The click is the approval, unless the risk rule calls for a reviewer. */
-export function proposeAction(
-  decision: Decision,
-  { escalation, action, operations, note, policy }: ActionRequest,
-): void {
+export function proposeAction(decision: Decision, { escalation, action, operations, note }: ActionRequest): void {
   const { run, actor } = decision;
   const { id: escalation_id, step_id } = escalation;
   const step = get(run, "steps", step_id ?? "");
@@ -39,7 +34,7 @@ export function proposeAction(
     notes: note,
   });
   propose(decision, patchId, valid, { operations, source: "person" });
-  if (!valid.assessment.requires_human_review || (mayReview(actor) && !policy.two_person_rule)) {
-    approveAndApply(decision, patchId, valid, { note, policy });
+  if (!valid.assessment.requires_human_review || (mayReview(actor) && !decision.circumstances.policy.two_person_rule)) {
+    approveAndApply(decision, patchId, valid, note);
   }
 }

@@ -1,6 +1,5 @@
 import { mayReview } from "../actor";
 import { closeEscalation } from "../escalation/close";
-import type { Policy } from "../policy";
 import { Refusal } from "../refusal";
 import type { Decision } from "../run/decision";
 import { get } from "../run/lookup";
@@ -12,7 +11,6 @@ import { stillHolds } from "./staleness";
 export interface Approval {
   digest: string;
   note: string | null;
-  policy: Policy;
 }
 
 /** Applies the patch. If validating it again shows that it has gone stale, that is recorded instead. */
@@ -25,7 +23,7 @@ export function approvePatch(decision: Decision, id: string, approval: Approval)
   }
   if (patch.assessment.requires_human_review) {
     if (!mayReview(actor)) throw new Refusal("forbidden", "reviewer_required", patch.assessment.review_rationale);
-    if (approval.policy.two_person_rule && patch.authors.some((author) => author.id === actor.id)) {
+    if (decision.circumstances.policy.two_person_rule && patch.authors.some((author) => author.id === actor.id)) {
       const message = "You are an author of this high-risk patch, so another reviewer must approve it";
       throw new Refusal("forbidden", "two_person_rule", message);
     }
@@ -34,7 +32,7 @@ export function approvePatch(decision: Decision, id: string, approval: Approval)
     throw new Refusal("conflict", "stale_digest", "The patch is no longer the one with this digest. Read it again");
   }
   const valid = stillHolds(decision, patch);
-  if (valid) approveAndApply(decision, id, valid, approval);
+  if (valid) approveAndApply(decision, id, valid, approval.note);
 }
 
 export function staleRefusal(patch: Pick<Patch, "problem">): Refusal {

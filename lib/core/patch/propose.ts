@@ -6,7 +6,6 @@ import { urgencyOfRisk } from "../escalation/urgency";
 import { openFindings } from "../gate/check-afterwards";
 import type { Source } from "../model-try";
 import { tooManySteps } from "../plan/validate";
-import type { Policy } from "../policy";
 import { patchItem, routeOf } from "../policy/route-item";
 import { invalid } from "../refusal";
 import type { Decision } from "../run/decision";
@@ -71,13 +70,8 @@ export function propose(decision: Decision, patchId: string, valid: ValidPatch, 
   });
 }
 
-export function approveAndApply(
-  decision: Decision,
-  patchId: string,
-  valid: ValidPatch,
-  { note, policy }: { note: string | null; policy: Policy },
-): void {
-  const data = { ...aboutPatch(patchId, valid), policy_version: policy.version };
+export function approveAndApply(decision: Decision, patchId: string, valid: ValidPatch, note: string | null): void {
+  const data = { ...aboutPatch(patchId, valid), policy_version: decision.circumstances.policy.version };
   decision.emit({ type: "patch.approved", data, content: { note } });
   apply(decision, patchId, valid);
 }

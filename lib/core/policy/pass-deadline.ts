@@ -30,7 +30,7 @@ function carryOut(decision: Decision, escalation: Escalation, action: DeadlineAc
   const route = routeOnceOverdue(decision, escalationItem(escalation), escalation, action);
   decision.conclude({ type: "escalation.overdue", data: { ...aboutEscalation(escalation), ...route, action } });
   if (action !== "reject" && action !== "abort") return;
-  resolveEscalation(decision, escalation.id, { action, digest: null, note: EXPIRED }, decision.circumstances.policy);
+  resolveEscalation(decision, escalation.id, { action, digest: null, note: EXPIRED });
 }
 
 /** Tries it on a copy, since only the validator knows whether the steps can be dropped without a reviewer. */

@@ -11,7 +11,6 @@ import type { Operation } from "../patch/operation";
 import type { Drafted, Override } from "../patch/override";
 import type { Plan } from "../plan/plan";
 import type { Tool } from "../plan/tool";
-import type { Policy } from "../policy";
 import type { TraceRun } from "../trace/trace-run";
 import type { Circumstances } from "./decision";
 import type { Erasure } from "./erasure";
@@ -37,7 +36,7 @@ type PersonCommand =
   | { type: "assign"; escalationId: string; assignment: Assignment }
   | { type: "snooze"; escalationId: string; until: string | null }
   | { type: "comment"; escalationId: string; text: string }
-  | { type: "resolve"; escalationId: string; choice: Choice; policy: Policy }
+  | { type: "resolve"; escalationId: string; choice: Choice }
   | { type: "override"; override: Override; drafter: Source; maxSteps: number }
   | { type: "clarify"; patchId: string; answer: string }
   | { type: "import"; trace: TraceRun; externalId: string }

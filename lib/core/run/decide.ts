@@ -93,7 +93,7 @@ function carryOut(decision: Decision, command: Command): void {
     case "pass_patch_deadline":
       return passPatchDeadline(decision, command.id);
     case "resolve":
-      return resolveEscalation(decision, command.escalationId, command.choice, command.policy);
+      return resolveEscalation(decision, command.escalationId, command.choice);
     case "override":
       return requestOverride(decision, command.override, command.drafter, command.maxSteps);
     case "clarify":

@@ -284,16 +284,12 @@ describe("whatever happens to a run", () => {
   test("every action on offer is taken, unless it approves a patch that has gone stale", () => {
     forEveryMove(
       () => false,
-      ({ run, open, now, policy }) => {
+      ({ run, open, now }) => {
         for (const { id, allowed_actions, digest, patch_id, reason } of open) {
           const isStale = reason === "DEAD_END" && run.patches.get(patch_id!)?.status === "stale";
           for (const action of allowed_actions.filter((offered) => offered !== "approve" || !isStale)) {
             const choice = { action, digest, note: null, output: { value: 1 }, answer: 1 };
-            const events = decide(
-              run,
-              { type: "resolve", escalationId: id, choice, policy, actor: otherReviewer },
-              now,
-            );
+            const events = decide(run, { type: "resolve", escalationId: id, choice, actor: otherReviewer }, now);
             const { status, patch_id: proposal } = evolve(run, events).escalations.get(id)!;
             expect(status === "resolved" || proposal !== patch_id, `${action} on ${reason}`).toBe(true);
           }

@@ -55,6 +55,8 @@ function waitingStep(run: Run, attempt: AttemptState): Step | undefined {
 function recordSuccess(decision: Decision, attempt: AttemptState, content: Result & { output: Json }): void {
   const { run } = decision;
   const step = waitingStep(run, attempt);
+  // Asked for now, or the output would be checked again once they are loaded.
+  if (step) talliesOf(run, step);
   const tool = toolNamed(run, attempt.tool);
   const canAsk = tool.effect !== "read" && !run.head.ended;
   let then: StepStatus | null = step ? "succeeded" : null;

@@ -1,4 +1,4 @@
-import { randomBytes } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import { chain, type Head } from "../../core/audit/chain";
 import type { NewEvent } from "../../core/audit/event";
 import type { SqlTx } from "../database/database";
@@ -21,7 +21,7 @@ export async function appendEvents(
   head: Head | null,
   newEvents: readonly NewEvent[],
 ): Promise<Head> {
-  const { events, blobs } = chain(stream, head, newEvents, () => randomBytes(16).toString("hex"));
+  const { events, blobs } = chain(stream, head, newEvents, () => randomUUID().replaceAll("-", ""));
   const newest = events.at(-1) ?? head;
   if (!newest) throw new Error(`The stream ${stream} cannot start with no event`);
   if (events.length > 0) {

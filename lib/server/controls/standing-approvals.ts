@@ -1,4 +1,3 @@
-import { randomBytes } from "node:crypto";
 import { z } from "zod";
 import type { Page } from "../../contract/common";
 import type {
@@ -18,6 +17,7 @@ import { lockSystemStream, recordSystemEvent } from "../audit/system-events";
 import type { Queryable, Tx } from "../database/database";
 import { decodeCursor, toPage } from "../http/cursor";
 import type { Context } from "../http/route";
+import { randomId } from "../random-id";
 import { IN_FORCE } from "../runs/controls";
 import { LockedRun } from "../runs/locked-run";
 import { cursorTime } from "../runs/newest-first";
@@ -51,7 +51,7 @@ export function grantStandingApproval(
   return context.commit(async (tx) => {
     await lockSystemStream(tx);
     await refuseFaults(tx, body);
-    const id = `sap_${randomBytes(10).toString("hex")}`;
+    const id = randomId("sap");
     const granted = { granted_by: actor, granted_at: new Date().toISOString(), revoked_by: null, revoked_at: null };
     const approval: StandingApproval = { id, tool, condition, agent, run_id, until, note, ...granted };
     await tx.prisma.standingApproval.create({

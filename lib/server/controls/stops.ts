@@ -1,4 +1,3 @@
-import { randomBytes } from "node:crypto";
 import type { z } from "zod";
 import type { Page } from "../../contract/common";
 import type { inForceQuery, stopBody } from "../../contract/controls";
@@ -9,6 +8,7 @@ import { notFound } from "../../core/run/lookup";
 import { lockSystemStream, recordSystemEvent } from "../audit/system-events";
 import { toPage } from "../http/cursor";
 import type { Context } from "../http/route";
+import { randomId } from "../random-id";
 import { olderThan } from "../runs/newest-first";
 
 /** Holds every call, or every call of one tool. Attempts that are under way are left to finish. */
@@ -22,7 +22,7 @@ export function placeStop(context: Context, { tool = null, reason }: z.infer<typ
       const message = `${placed_by.name} has already stopped ${tool ?? "every run"}, at ${placed_at}`;
       throw new Refusal("conflict", "already_stopped", message);
     }
-    const id = `stp_${randomBytes(10).toString("hex")}`;
+    const id = randomId("stp");
     const placed_at = new Date().toISOString();
     const stop: Stop = { id, tool, reason, placed_by: actor, placed_at, lifted_by: null, lifted_at: null };
     await tx.prisma.stop.create({ data: { id, tool, createdAt: placed_at, state: stringifyJson(stop) } });

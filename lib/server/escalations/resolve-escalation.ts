@@ -37,7 +37,7 @@ export async function carryOutChoice(
     const secrets = await locked.secrets();
     choice.output = await locked.read((run) => unmaskOutput(output, run, get(run, "escalations", id).step_id, secrets));
   }
-  const events = await locked.execute({ type: "resolve", escalationId: id, choice, policy: locked.controls.policy });
+  const events = await locked.execute({ type: "resolve", escalationId: id, choice });
   const event =
     firstOfType(events, "patch.requested") ??
     firstOfType(events, "patch.clarified") ??

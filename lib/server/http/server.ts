@@ -79,7 +79,6 @@ export async function startServer({ settings, host, routes, pages }: ServerOptio
       return OTLP_PATH.test(incoming.url ?? "") ? withOtlpErrors(request, response) : response;
     },
     {
-      overrideGlobalObjects: false,
       errorHandler: () => problemResponse(400, "invalid_url", "The request's address or Host header is not valid."),
     },
   );

@@ -7,7 +7,8 @@ import type { Brief } from "../../core/run/state";
 import { clip } from "../../core/text";
 import type { TraceRun } from "../../core/trace/trace-run";
 import type { Tx } from "../database/database";
-import { newRunId, storeNewRun } from "../runs/create-run";
+import { randomId } from "../random-id";
+import { storeNewRun } from "../runs/create-run";
 import type { Caller } from "../runs/locked-run";
 
 /** Stores a run of a trace, unless its sender has one with that `externalId`. */
@@ -20,7 +21,7 @@ export async function storeTrace(
 ): Promise<ImportAnswer["runs"][number]> {
   const { actor } = caller;
   const now = new Date();
-  const blank = blankRun(newRunId());
+  const blank = blankRun(randomId("run"));
   const circumstances = { policy, hasModel: false, outage: false };
   const events = decide(blank, { type: "import", trace, externalId, actor, circumstances }, now);
   const run = evolve(blank, events);

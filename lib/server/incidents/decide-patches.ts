@@ -11,7 +11,7 @@ export function approvePatches(
   { items, note }: z.infer<typeof approvePatchesBody>,
 ): Promise<BulkAnswer> {
   return forEachPatch(context, items, async (locked, { id, digest }) => {
-    const approval = { digest: digest ?? "", note: note ?? null, policy: locked.controls.policy };
+    const approval = { digest: digest ?? "", note: note ?? null };
     await locked.execute({ type: "approve", patchId: id, approval });
     const patch = get(locked.run, "patches", id);
     if (patch.status === "stale") throw staleRefusal(patch);

@@ -1,7 +1,6 @@
 import type { z } from "zod";
 import type { approveBody, PatchView } from "../../contract/patches";
 import { staleRefusal } from "../../core/patch/approval";
-import type { Policy } from "../../core/policy";
 import type { SqlTx } from "../database/database";
 import type { Context } from "../http/route";
 import { LockedRun, runOf, type Order } from "../runs/locked-run";
@@ -16,15 +15,10 @@ export async function approvePatch(
   patchId: string,
   body: z.infer<typeof approveBody>,
 ): Promise<PatchView> {
-  const patch = await context.commitDirect(
-    (tx) =>
-      execute(tx, context, patchId, (policy) => ({
-        type: "approve",
-        patchId,
-        approval: { digest: body.digest, note: body.note ?? null, policy },
-      })),
-    { final: ({ status }) => status === "applied" },
-  );
+  const order: PatchOrder = { type: "approve", patchId, approval: { digest: body.digest, note: body.note ?? null } };
+  const patch = await context.commitDirect((tx) => execute(tx, context, order), {
+    final: ({ status }) => status === "applied",
+  });
   // Refused only now, so that the finding that it has gone stale is committed.
   if (patch.status === "stale") throw staleRefusal(patch);
   return patch;
@@ -35,17 +29,13 @@ export function changePatch(context: Context, order: Exclude<PatchOrder, { type:
     refuseLongText(context, { answer: order.answer });
     refuseMaskedSentence(context, "answer", order.answer);
   }
-  return context.commitDirect((tx) => execute(tx, context, order.patchId, () => order));
+  return context.commitDirect((tx) => execute(tx, context, order));
 }
 
-async function execute(
-  tx: SqlTx,
-  context: Context,
-  patchId: string,
-  orderUnder: (policy: Policy) => PatchOrder,
-): Promise<PatchView> {
+async function execute(tx: SqlTx, context: Context, order: PatchOrder): Promise<PatchView> {
+  const { patchId } = order;
   const locked = await LockedRun.open(tx, context, runOf("patch", patchId), { plan: true, patches: [patchId] });
-  await locked.execute(orderUnder(locked.controls.policy));
+  await locked.execute(order);
   await draftIfNoModel(context, locked, patchId);
   return patchView(locked.run, patchId);
 }

@@ -1,4 +1,3 @@
-import { randomBytes } from "node:crypto";
 import type { RunView } from "../../contract/runs";
 import type { Plan } from "../../core/plan/plan";
 import { tooManySteps } from "../../core/plan/validate";
@@ -9,6 +8,7 @@ import { blankRun, evolve } from "../../core/run/evolve";
 import type { Run } from "../../core/run/state";
 import type { Tx } from "../database/database";
 import { answer, type Answer, type Context } from "../http/route";
+import { randomId } from "../random-id";
 import { readControls } from "./controls";
 import { storeEvents, type Caller } from "./locked-run";
 import { readRun } from "./store/load";
@@ -20,7 +20,7 @@ export async function createRun(context: Context, plan: Plan): Promise<Answer<Ru
   const { actor, settings, database } = context;
   if (plan.steps.length > settings.limits.steps) throw tooManySteps(settings.limits.steps, "/steps");
   const now = new Date();
-  const blank = blankRun(newRunId());
+  const blank = blankRun(randomId("run"));
   const controls = await readControls(database, database, blank.head.id);
   const circumstances = { ...controls, hasModel: settings.model !== null, outage: false };
   const events = decide(blank, { type: "create", plan, actor, circumstances }, now);
@@ -50,10 +50,6 @@ export async function storeNewRun(
   }
   await storeEvents(tx, caller, { run: blankRun(run.head.id), auditHash: "", lastSeenAt: now }, events, run, now);
   return null;
-}
-
-export function newRunId(): string {
-  return `run_${randomBytes(10).toString("hex")}`;
 }
 
 async function refuseUnknownParent(tx: Tx, id: string | undefined): Promise<void> {

@@ -1,4 +1,3 @@
-import { randomBytes } from "node:crypto";
 import { z } from "zod";
 import type { Page, pageQuery } from "../../contract/common";
 import type { SavedView, savedViewBody } from "../../contract/team";
@@ -8,6 +7,7 @@ import { actorOf } from "../access/users";
 import type { Prisma } from "../database/generated/client";
 import { decodeCursor, toPage } from "../http/cursor";
 import type { Context } from "../http/route";
+import { randomId } from "../random-id";
 
 const MOST_VIEWS = 100;
 const include = { user: true } as const;
@@ -35,7 +35,7 @@ export function saveView(
   if (actor.type !== "user") throw new Refusal("forbidden", "forbidden", "Only a person has saved views.");
   const key = { userId: actor.id, page, name };
   return context.commit(async (tx) => {
-    const create = { ...key, ...fields, id: `viw_${randomBytes(10).toString("hex")}`, createdAt: new Date() };
+    const create = { ...key, ...fields, id: randomId("viw"), createdAt: new Date() };
     const row = await tx.prisma.savedView.upsert({ where: { userId_page_name: key }, create, update: fields, include });
     if ((await tx.prisma.savedView.count({ where: { userId: actor.id } })) > MOST_VIEWS) {
       throw new Refusal("invalid", "too_many_views", `A person can save ${MOST_VIEWS} views. Remove one first.`);
