@@ -89,7 +89,13 @@ const slider = () => page.getByRole("slider");
 const figure = (name: string) => page.getByRole("region", { name, exact: true });
 
 test("the history narrows by person and run, and a decision tells its whole story", async () => {
+  const verified: (string | null)[] = [];
+  page.on("request", (request) => {
+    const { pathname, searchParams } = new URL(request.url());
+    if (pathname.endsWith("/audit/verify")) verified.push(searchParams.get("run_id"));
+  });
   await page.goto(`${url}/history`);
+  await expect(page.getByText(/^The seal on 20,\d+ events holds/)).toBeVisible();
   await button(page, "Person").click();
   await page.getByRole("option", { name: "reviewer@example.com" }).click();
   await button(page, "Run").click();
@@ -98,6 +104,7 @@ test("the history narrows by person and run, and a decision tells its whole stor
   await expect(page).toHaveURL(`${url}/history?actor=reviewer%40example.com&run_id=${refund.id}&risk=high`);
   await expect(page.locator("[data-row]")).toHaveText([/approved a high-risk patch/]);
   await expect(page.getByText("This run's record verifies.")).toBeVisible();
+  expect(verified, "a long record is read through only on request").toEqual([refund.id]);
   await expectAccessible(page);
 
   await page.getByRole("link", { name: "Whole story" }).click();

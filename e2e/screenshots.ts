@@ -39,6 +39,7 @@ try {
   await node(page, "Write the answer, Succeeded").waitFor();
   await take("dead-ends.png");
 
+  await page.setViewportSize({ width: 1440, height: 1060 });
   await page.goto(server.url);
   await rows(page).filter({ hasText: "order 1042" }).click();
   await node(page, "Pay the customer back, Failed").waitFor();

@@ -26,8 +26,9 @@ function WholeRecord(): ReactNode {
     queryFn: () => get<LogStatus>("/audit/status"),
     refetchInterval: false,
   });
-  if (asked || (data && !data.problem && data.sealed <= MOST_VERIFIED_UNASKED)) return <Status runId="" />;
-  const problem = error?.message ?? data?.problem;
+  if (asked || (data && !data.problem && data.sealed + data.unsealed <= MOST_VERIFIED_UNASKED))
+    return <Status runId="" />;
+  const problem = error ? `The record could not be verified. ${error.message}` : data?.problem;
   return (
     <Bar
       isBad={Boolean(data?.problem)}
@@ -43,8 +44,8 @@ function WholeRecord(): ReactNode {
         <>
           <Shield />
           <span>
-            {count(data.sealed, "event")} are sealed.{" "}
-            <span className="max-sm:sr-only">Their signed tree has only grown.</span>
+            <strong className="font-medium text-ink">The seal on {count(data.sealed, "event")} holds.</strong>{" "}
+            <span className="max-sm:sr-only">A record this long is read through only when you ask.</span>
           </span>
         </>
       ) : (

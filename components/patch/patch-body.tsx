@@ -18,7 +18,7 @@ import { SideEffects } from "./side-effects";
 
 const SOURCE: Record<Source, string> = {
   model: "Drafted by the model",
-  rules: "Drafted by rules, with no model",
+  rules: "Drafted by rules",
   person: "Made by hand",
 };
 

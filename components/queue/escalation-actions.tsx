@@ -71,7 +71,7 @@ export function EscalationActions({ decision, keys, children }: EscalationAction
         </p>
       )}
       {/* On a laptop, the icons would push the last buttons into a row of their own. */}
-      <div className="flex flex-wrap gap-1.5 @max-3xl:[&_svg:not(.animate-spin)]:hidden">
+      <div className="flex flex-wrap gap-1.5 md:@max-3xl:gap-1 md:@max-3xl:*:px-2 @max-4xl:[&_svg:not(.animate-spin)]:hidden">
         {offered.filter((action) => action !== "abort").map(buttonFor)}
         {children}
         {offered.includes("abort") && buttonFor("abort")}

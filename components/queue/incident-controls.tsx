@@ -38,7 +38,7 @@ export function IncidentControls({ decision, patches }: { decision: Decision; pa
           <Button variant="primary" icon={next.icon} shortcut="p" busy={busy} aria-disabled={!armed} onClick={run}>
             {next.label}
           </Button>
-          <p className="text-xs text-muted">
+          <p className="flex-1 basis-64 text-xs text-muted">
             {trial
               ? "You see the diffs before anything is applied. The buttons below are for this one run."
               : "They are proposed for runs of this incident, and wait for a decision."}

@@ -27,7 +27,7 @@ export function Pane({ label, scrollKey, controls, children }: PaneProps): React
   return (
     <div className="relative flex min-h-0 min-w-0 flex-1 flex-col overflow-y-auto">
       <article aria-label={label} className="relative flex-1 md:min-h-48 md:overflow-y-auto">
-        <div ref={content} className="mx-auto max-w-5xl space-y-5 p-4 md:px-6 md:py-5">
+        <div ref={content} className="mx-auto max-w-5xl space-y-5 p-4 md:px-6 md:py-5 [&_dt]:min-w-20">
           {children}
         </div>
       </article>

@@ -44,7 +44,7 @@ export function Facts({ facts }: { facts: Record<string, ReactNode> }): ReactNod
         ([label, value]) =>
           value && (
             <Fragment key={label}>
-              <dt className="max-w-28 min-w-19.5 text-muted">{label}</dt>
+              <dt className="max-w-28 text-muted">{label}</dt>
               <dd className="text-pretty">{value}</dd>
             </Fragment>
           ),

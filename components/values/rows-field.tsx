@@ -44,7 +44,7 @@ export function RowsField({ list, rows, error, onChange }: RowsFieldProps): Reac
               <div
                 role={isWhole ? undefined : "group"}
                 aria-label={isWhole ? undefined : name}
-                className={clsx("min-w-0 flex-1", !isWhole && "card grid gap-3 bg-canvas p-3 sm:grid-cols-2")}
+                className={clsx("min-w-0 flex-1", !isWhole && "card mt-1 grid gap-3 bg-canvas p-3 sm:grid-cols-2")}
               >
                 {boxes.map(({ slot, typed, reading }) => (
                   <SlotField
@@ -59,7 +59,13 @@ export function RowsField({ list, rows, error, onChange }: RowsFieldProps): Reac
                   />
                 ))}
               </div>
-              <Button variant="ghost" icon={X} aria-label={`Remove ${name}`} onClick={() => remove(index)} />
+              <Button
+                variant="ghost"
+                icon={X}
+                aria-label={`Remove ${name}`}
+                className="mt-1"
+                onClick={() => remove(index)}
+              />
             </li>
           );
         })}
