@@ -12,6 +12,8 @@ export type Post = <Answer>(path: string, body?: object) => Promise<Answer>;
 
 export interface BuiltServer {
   url: string;
+  pid: number;
+  databaseUrl: string;
   agentKey: string;
   agent: Post;
   operator: Post;
@@ -54,6 +56,8 @@ export async function startBuiltServer(postgresUrl: string): Promise<BuiltServer
   const agentKey = await issue("agent", "add", "bench");
   return {
     url,
+    pid: server.pid ?? NaN,
+    databaseUrl: DATABASE_URL,
     agentKey,
     agent: client(agentKey),
     operator: client(await issue("user", "add", "operator@example.com", "--role", "operator", "--token")),

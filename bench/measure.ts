@@ -4,6 +4,8 @@ export interface Figure {
   unit: string;
   /** The figure should stay under this. */
   target?: number;
+  /** The figure should reach this. */
+  least?: number;
 }
 
 export function percentile(samples: readonly number[], share: number): number {

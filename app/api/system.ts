@@ -12,7 +12,7 @@ export const systemRoutes = [
     summary: "Check that the server is ready: it can reach its database",
     roles: "public",
     response: z.object({ status: z.literal("ok") }),
-    handle: ({ context }) => context.database.query("SELECT 1").then(() => ({ status: "ok" as const })),
+    handle: ({ context }) => context.database.direct.query("SELECT 1").then(() => ({ status: "ok" as const })),
   }),
   route({
     method: "GET",

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { describeOnDatabases } from "../../../test/support/server";
+import { missedChanges } from "./missed-changes";
 
 const FOR_EVER = 600_000;
 
@@ -20,9 +21,24 @@ describeOnDatabases("changes", (getServer) => {
     watch.close();
   });
 
+  test("a change that nobody announced is found: a run's own, and the lifting of a stop", async () => {
+    const { agent, operator, services } = getServer();
+    const plan = { goal: "Wait", tools: [{ name: "t" }], steps: [{ id: "a", tool: "t" }] };
+    const ids = [(await agent.post("/runs", plan)).body.id, (await agent.post("/runs", plan)).body.id];
+    const missed = missedChanges(services.database.query);
+    expect(await missed(ids)).toEqual(expect.arrayContaining(ids));
+    expect(await missed(ids)).toEqual([]);
+
+    await operator.post(`/runs/${ids[1]}/pause`, {});
+    const stop = (await operator.post("/stops", { reason: "A drill" })).body;
+    expect(await missed(ids)).toEqual([ids[1]]);
+    await operator.post(`/stops/${stop.id}/lift`, {});
+    expect(await missed(ids)).toEqual([null]);
+  });
+
   test("a wait ends when its signal aborts, and at shutdown", async () => {
     const watch = getServer().services.changes.watch("a");
-    await expect(watch.changed(FOR_EVER, AbortSignal.timeout(1))).resolves.toBeUndefined();
+    await expect(watch.changed(FOR_EVER, AbortSignal.timeout(1))).resolves.toBe(false);
     const waiting = watch.changed(FOR_EVER);
     await getServer().restart();
     await expect(Promise.all([waiting, watch.changed(FOR_EVER)])).resolves.toHaveLength(2);

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Logger } from "pino";
 import type { Driver } from "../database/driver";
+import { missedChanges } from "./missed-changes";
 import { Watch } from "./watch";
 
 const CHANNEL = "signalbox_changes";
@@ -11,6 +12,7 @@ const BATCH_MS = 10;
 const BUSY_BATCH_MS = 50;
 /** A notification holds under 8,000 bytes. */
 const IDS_PER_MESSAGE = 100;
+const CATCH_UP_MS = 5000;
 
 /** Null says that any run may have changed. */
 type Listener = (runId: string | null) => void;
@@ -19,6 +21,8 @@ type Listener = (runId: string | null) => void;
 export interface Changes {
   /** Call it after the commit: `tx.afterCommit(() => changes.announce(runId))`. Null concerns every run. */
   announce(runId: string | null): void;
+  /** The same, for a change that nothing but the console waits for. */
+  announceProgress(runId: string): void;
   /** Watch first, then read, wait and read again, and no change is missed. Close the watch afterwards. */
   watch(runId: string): Watch;
   /** Returns the function that unsubscribes. */
@@ -39,10 +43,14 @@ export async function startChanges(driver: Driver, log: Logger): Promise<Changes
   let timer: NodeJS.Timeout | undefined;
   let sentAt = -Infinity;
 
-  function deliver(runId: string | null): void {
-    if (runId === ACCESS_ENDED) return accessListeners.forEach((listener) => listener());
+  function wake(runId: string | null): void {
     const groups = runId === null ? watches.values() : [watches.get(runId) ?? []];
     for (const group of groups) for (const watch of group) watch.wake();
+  }
+
+  function deliver(runId: string | null): void {
+    if (runId === ACCESS_ENDED) return accessListeners.forEach((listener) => listener());
+    wake(runId);
     for (const listener of listeners) listener(runId);
   }
 
@@ -69,14 +77,31 @@ export async function startChanges(driver: Driver, log: Logger): Promise<Changes
 
   function announce(runId: string | null): void {
     deliver(runId);
+    tellOthers(runId);
+  }
+
+  function tellOthers(runId: string | null): void {
     unsent.add(runId ?? EVERY_RUN);
     timer ??= setTimeout(() => void send(), Math.max(BATCH_MS, sentAt + BUSY_BATCH_MS - performance.now()));
   }
 
   await driver.listen(CHANNEL, receive, () => [null, ACCESS_ENDED].forEach(deliver));
+  const missed = missedChanges(driver.execute);
+  const catchingUp = setInterval(() => {
+    if (watches.size === 0) return;
+    // Without the database, each waiter looks for itself, and so learns that it is gone.
+    void missed([...watches.keys()]).then(
+      (runIds) => runIds.forEach(wake),
+      () => wake(null),
+    );
+  }, CATCH_UP_MS);
 
   return {
     announce,
+    announceProgress(runId) {
+      for (const listener of listeners) listener(runId);
+      tellOthers(runId);
+    },
     announceAccessEnded: () => announce(ACCESS_ENDED),
     onAccessEnded(listener) {
       accessListeners.add(listener);
@@ -96,6 +121,7 @@ export async function startChanges(driver: Driver, log: Logger): Promise<Changes
     },
     async stop() {
       stopping.abort();
+      clearInterval(catchingUp);
       deliver(null);
       await send();
     },

@@ -13,8 +13,8 @@ export class Watch {
     this.endWait?.();
   }
 
-  /** Resolves at a change, at the timeout, when `signal` aborts, and at shutdown. It never rejects. */
-  async changed(timeoutMs: number, signal?: AbortSignal): Promise<void> {
+  /** Resolves with true at a change, and with false at the timeout, when `signal` aborts, and at shutdown. */
+  async changed(timeoutMs: number, signal?: AbortSignal): Promise<boolean> {
     if (!this.woken && !signal?.aborted && !this.stopping.aborted) {
       await new Promise<void>((resolve) => {
         const end = (): void => {
@@ -27,6 +27,8 @@ export class Watch {
         this.endWait = end;
       });
     }
+    const { woken } = this;
     this.woken = false;
+    return woken;
   }
 }

@@ -79,12 +79,14 @@ describeOnDatabases(
     const written = (mark: string) => getServer().services.database.prisma.tally.findMany({ where: { runId: mark } });
     const stored = (key: string) => getServer().services.database.prisma.storedAnswer.findMany({ where: { key } });
 
-    test.each([true, false])("undoes the repeat of an atomic request, whose commit is final: %s", async (final) => {
-      const mark = `atomic ${final}`;
-      const first = await post("/atomic", mark, { final });
-      expect(await post("/atomic", mark, { final })).toMatchObject({ status: 200, text: first.text });
-      expect((await post("/atomic", mark, { final: !final })).body.code).toBe("idempotency_key_reused");
-      expect(await written(mark)).toMatchObject([{ id: first.body.id }]);
+    test("undoes the repeat of an atomic request, and is not spent on an answer that is not final", async () => {
+      await post("/atomic", "waited");
+      expect(await stored("waited")).toEqual([]);
+
+      const first = await post("/atomic", "atomic", { final: true });
+      expect(await post("/atomic", "atomic", { final: true })).toMatchObject({ status: 200, text: first.text });
+      expect((await post("/atomic", "atomic", { final: false })).body.code).toBe("idempotency_key_reused");
+      expect(await written("atomic")).toMatchObject([{ id: first.body.id }]);
     });
 
     test("gives the first answer and status again, whatever the key order, also after a restart", async () => {

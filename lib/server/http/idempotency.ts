@@ -103,7 +103,7 @@ export async function answerOnce(
   try {
     const commits = { commit: storing(database.transaction), commitDirect: storing(database.direct.transaction) };
     const result = await route.handle({ ...call, context: { ...call.context, ...commits } });
-    if (!stored && !(result instanceof Response)) await storeLate(result);
+    if (!stored && !route.atomic && !(result instanceof Response)) await storeLate(result);
     return result;
   } catch (error) {
     // The loser of a race is often refused for the very change that the winner made.

@@ -72,7 +72,10 @@ interface Definition<Path, Roles, Query, Body, Result, Input> {
   streams?: string[];
   /** The request or the answer holds a secret: it is not masked, and what an Idempotency-Key stores is encrypted. */
   secret?: boolean;
-  /** All that the handler does is in its commits, so a repeat is found out there and rolled back, with no look ahead. */
+  /**
+   * All that the handler does is in its commits, so a repeat is found out there and rolled back, with no look ahead.
+   * An answer that no commit calls final, such as that of a wait which ran out, is not kept.
+   */
   atomic?: boolean;
   handle: (call: Input) => Reply<NoInfer<Result>> | Promise<Reply<NoInfer<Result>>>;
   /** Brings a stored answer up to date before it is sent again. */

@@ -6,7 +6,7 @@ import { decide } from "../../core/run/decide";
 import type { RunEvent } from "../../core/run/events";
 import { blankRun, evolve } from "../../core/run/evolve";
 import type { Run } from "../../core/run/state";
-import type { Tx } from "../database/database";
+import type { SqlTx } from "../database/database";
 import { answer, type Answer, type Context } from "../http/route";
 import { randomId } from "../random-id";
 import { readControls } from "./controls";
@@ -21,12 +21,12 @@ export async function createRun(context: Context, plan: Plan): Promise<Answer<Ru
   if (plan.steps.length > settings.limits.steps) throw tooManySteps(settings.limits.steps, "/steps");
   const now = new Date();
   const blank = blankRun(randomId("run"));
-  const controls = await readControls(database, database, blank.head.id);
+  const controls = await readControls(database.direct, database, blank.head.id);
   const circumstances = { ...controls, hasModel: settings.model !== null, outage: false };
   const events = decide(blank, { type: "create", plan, actor, circumstances }, now);
   const run = evolve(blank, events);
 
-  return context.commit(async (tx) => {
+  return context.commitDirect(async (tx) => {
     await refuseUnknownParent(tx, plan.parent_run_id);
     const earlier = await storeNewRun(tx, context, run, events, now);
     if (!earlier) return answer(201, runView(run, now));
@@ -37,7 +37,7 @@ export async function createRun(context: Context, plan: Plan): Promise<Answer<Ru
 
 /** Stores a run with its first events. If its creator has one with the same `external_id`, that is returned instead. */
 export async function storeNewRun(
-  tx: Tx,
+  tx: SqlTx,
   caller: Caller,
   run: Run,
   events: RunEvent[],
@@ -45,14 +45,17 @@ export async function storeNewRun(
 ): Promise<{ id: string; brief: string } | null> {
   if (!(await insertRun(tx, run, now))) {
     const ids = [run.brief.external_id, erasedExternalId(run.brief.external_id)];
-    const where = { agentId: caller.actor.id, OR: ids.map((externalId) => ({ externalId })) };
-    return tx.prisma.run.findFirstOrThrow({ where, select: { id: true, brief: true } });
+    const [earlier] = await tx.query<{ id: string; brief: string }>(
+      "SELECT id, brief FROM run WHERE agent_id = $1 AND external_id IN ($2, $3)",
+      [caller.actor.id, ...ids],
+    );
+    return earlier as { id: string; brief: string };
   }
   await storeEvents(tx, caller, { run: blankRun(run.head.id), auditHash: "", lastSeenAt: now }, events, run, now);
   return null;
 }
 
-async function refuseUnknownParent(tx: Tx, id: string | undefined): Promise<void> {
-  if (id === undefined || (await tx.prisma.run.count({ where: { id } })) > 0) return;
+async function refuseUnknownParent(tx: SqlTx, id: string | undefined): Promise<void> {
+  if (id === undefined || (await tx.query("SELECT id FROM run WHERE id = $1", [id])).length > 0) return;
   throw invalid("invalid_plan", [{ code: "unknown_run", path: "/parent_run_id", message: `There is no run "${id}"` }]);
 }

@@ -6,7 +6,7 @@ import type { RunEvent } from "../../core/run/events";
 import { evolve } from "../../core/run/evolve";
 import { runIdOf } from "../../core/run/ids";
 import { notFound } from "../../core/run/lookup";
-import type { Run } from "../../core/run/state";
+import { isReady, type Run } from "../../core/run/state";
 import { currentPolicy } from "../access/policy";
 import { appendEvents } from "../audit/append-events";
 import type { SqlTx } from "../database/database";
@@ -89,7 +89,14 @@ export async function storeEvents(
   await queueJobs(tx, caller, after, events);
   await queueMessages(tx, caller, after, events);
   Object.assign(loaded, { run: after, auditHash: hash, ...(seen && { lastSeenAt: now }) });
-  tx.afterCommit(() => caller.changes.announce(id));
+  const announce = isMereProgress(after, events) ? caller.changes.announceProgress : caller.changes.announce;
+  tx.afterCommit(() => announce(id));
+}
+
+/** A plan's steps began or succeeded, and none is left ready. A worker that was woken for this would find nothing. */
+function isMereProgress({ head, steps }: Run, events: RunEvent[]): boolean {
+  const isRoutine = events.every(({ type }) => type === "attempt.started" || type === "attempt.succeeded");
+  return isRoutine && !head.open && ![...steps.values()].some(isReady);
 }
 
 /** The run that an attempt, an escalation, a patch or a backtrack belongs to. */

@@ -1,8 +1,5 @@
 import type { PublicContext } from "../http/route";
 
-/** Wake-ups are hints. One that was missed is caught by looking again this often. */
-const SLOW_POLL_MS = 5000;
-
 export interface Look<T> {
   answer: T;
   done: boolean;
@@ -12,7 +9,7 @@ export interface Look<T> {
 
 /**
  * Looks at a run until there is an answer worth sending, or the time is up. `look` is told when it is the last, since
- * its answer is then sent whatever it is. No connection is held between looks.
+ * its answer is then sent whatever it is. No connection is held between looks, and a run that rests gets only one.
  */
 export async function longPoll<T>(
   { changes, signal }: PublicContext,
@@ -27,9 +24,10 @@ export async function longPoll<T>(
       const last = Date.now() >= deadline;
       const { answer, done, changesAt = Infinity } = await look(last);
       if (done || last) return answer;
-      await watch.changed(Math.min(deadline, changesAt, Date.now() + SLOW_POLL_MS) - Date.now(), signal);
+      const woken = await watch.changed(Math.min(deadline, changesAt) - Date.now(), signal);
       // A task must not be handed to a client that has gone, nor its key be spent on an answer that nobody gets.
       signal.throwIfAborted();
+      if (!woken && changesAt > deadline) return answer;
     }
   } finally {
     watch.close();

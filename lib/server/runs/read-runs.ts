@@ -23,7 +23,7 @@ import { patchedPlan, runSummary, runView, stepDetail } from "./views";
 const MOST_STEPS_FOR_IDLE_SUGGESTIONS = 500;
 
 export async function getRun({ database, actor }: Caller, runId: string): Promise<RunView> {
-  const { run, lastSeenAt } = await readRun(database, actor, runId, { plan: true });
+  const { run, lastSeenAt } = await readRun(database.direct, actor, runId, { plan: true });
   return runView(run, lastSeenAt);
 }
 
