@@ -8,7 +8,7 @@ import { buildAll } from "./lib/build.js";
 import { provideChromium } from "./lib/chromium.js";
 import { providePostgres } from "./lib/postgres.js";
 import { providePython } from "./lib/python.js";
-import { must, pythonSucceeds, root, toolPath, toolSucceeds } from "./lib/run.js";
+import { must, root, toolPath, toolSucceeds } from "./lib/run.js";
 
 const PACKAGE_TESTS = "test/package";
 
@@ -47,23 +47,27 @@ function runVitest(env) {
   add(toolSucceeds("vitest", "vitest", args, { env, stdout: 1 }), report, vitestCounts);
 }
 
-/** These keep one core busy, so they run beside the others. The function that is returned waits, and prints them. */
-function startPackageTests() {
-  const [report, log] = ["package.json", "package.log"].map((name) => join(reports, name));
-  const output = openSync(log, "w");
-  const args = [toolPath("vitest", "vitest"), ...vitestArgs(report, PACKAGE_TESTS)];
-  const child = spawn(process.execPath, args, { cwd: root, stdio: ["ignore", output, output] });
-  const exited = once(child, "exit");
+/** Starts a runner beside the others. The function that is returned waits for it, prints its output and counts it. */
+function startAside(program, args, options, report, countsOf) {
+  const output = openSync(`${report}.log`, "w");
+  const exited = once(spawn(program, args, { ...options, stdio: ["ignore", output, output] }), "exit");
   return async () => {
     const [code] = await exited;
-    console.log(readFileSync(log, "utf8"));
-    add(code === 0, report, vitestCounts);
+    console.log(readFileSync(`${report}.log`, "utf8"));
+    add(code === 0, report, countsOf);
   };
 }
 
-function runPytest(python, env) {
+function startPackageTests() {
+  const report = join(reports, "package.json");
+  const args = [toolPath("vitest", "vitest"), ...vitestArgs(report, PACKAGE_TESTS)];
+  return startAside(process.execPath, args, { cwd: root }, report, vitestCounts);
+}
+
+function startPytest(python, env) {
   const report = join(reports, "pytest.xml");
-  add(pythonSucceeds(python, ["pytest", `--junitxml=${report}`], env), report, (xml) => {
+  const options = { cwd: join(root, "sdk", "python"), env: { ...process.env, ...env } };
+  return startAside(python, ["-m", "pytest", `--junitxml=${report}`], options, report, (xml) => {
     const count = (name) => Number(new RegExp(`<testsuite [^>]*?\\b${name}="(\\d+)"`).exec(xml)[1]);
     const failed = count("failures") + count("errors");
     return { passed: count("tests") - failed - count("skipped"), failed, skipped: count("skipped") };
@@ -85,11 +89,14 @@ if (!env.TEST_DATABASE_URL) {
   notes.push("Skipped the tests on PostgreSQL: install its server, or set TEST_DATABASE_URL, to run them too.");
 }
 const python = await providePython();
+if (!python) notes.push("Skipped the tests of the Python client: install Python 3.10 or later to run them too.");
+
+// The package's tests and pytest each use one core at most, and often wait, so neither gets the machine to itself.
 const finishPackageTests = startPackageTests();
-if (python) runPytest(python, env);
-else notes.push("Skipped the tests of the Python client: install Python 3.10 or later to run them too.");
 runVitest(env);
+const finishPytest = python && startPytest(python, env);
+if (env.SIGNALBOX_CHROMIUM) runPlaywright(env);
 await finishPackageTests();
+await finishPytest?.();
 must(env.SIGNALBOX_CHROMIUM, "Set SIGNALBOX_CHROMIUM to run the browser tests: installing Chromium");
-runPlaywright(env);
 process.exitCode = totals.failed > 0 ? 1 : 0;

@@ -30,8 +30,8 @@ export function npmSucceeds(args, options) {
 }
 
 /** Runs a module in the Python client's folder. */
-export function pythonSucceeds(python, args, env) {
-  return succeeds(python, ["-m", ...args], { cwd: join(root, "sdk", "python"), env, stdout: 1 });
+export function pythonSucceeds(python, args) {
+  return succeeds(python, ["-m", ...args], { cwd: join(root, "sdk", "python"), stdout: 1 });
 }
 
 /** The program has already said what went wrong, so this ends the script with one line and no stack. */
