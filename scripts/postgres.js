@@ -7,6 +7,6 @@ if (!programs) {
   process.exit(2);
 }
 
-console.log(`TEST_DATABASE_URL=${await startPostgres(programs, { port: process.argv[2] })}`);
+console.log(`TEST_DATABASE_URL=${(await startPostgres(programs, { port: process.argv[2] })).url}`);
 console.error("Ctrl-C stops PostgreSQL and deletes its data.");
 setInterval(() => {}, 60_000);

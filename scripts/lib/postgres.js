@@ -1,14 +1,15 @@
-import { execFileSync } from "node:child_process";
+import { execFile, execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
+import { promisify } from "node:util";
 
 // Debian keeps the server's programs off the PATH.
 const DEBIAN_VERSIONS = "/usr/lib/postgresql";
 const SETTINGS = ["listen_addresses=127.0.0.1", "unix_socket_directories=", "max_connections=300"];
-// No test cuts the power, or kills PostgreSQL itself.
+// No test cuts the power.
 const NOT_DURABLE = ["fsync=off", "full_page_writes=off", "wal_level=minimal", "max_wal_senders=0"];
 
 /** The folder that holds `initdb`, if PostgreSQL's server is installed. */
@@ -19,7 +20,7 @@ export function findPostgres() {
 }
 
 /** Starts a server on loopback that trusts every client. It ends with this process, and its data is deleted. */
-export async function startPostgres(programs, { port, durable = false } = {}) {
+export async function startPostgres(programs, { port, durable = false, settings = [] } = {}) {
   port ??= await freePort();
   const folder = mkdtempSync(join(tmpdir(), "signalbox-postgres-"));
   const owner = process.getuid?.() === 0 ? unprivilegedOwner() : undefined;
@@ -32,14 +33,18 @@ export async function startPostgres(programs, { port, durable = false } = {}) {
     });
 
   run("initdb", "--username=postgres", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync");
-  const settings = [`port=${port}`, ...SETTINGS, ...(durable ? [] : NOT_DURABLE)];
-  run("pg_ctl", "start", "--wait", "--log=server.log", "-o", settings.map((each) => `-c ${each}`).join(" "));
+  const all = [`port=${port}`, ...SETTINGS, ...(durable ? [] : NOT_DURABLE), ...settings];
+  run("pg_ctl", "start", "--wait", "--log=server.log", "-o", all.map((each) => `-c ${each}`).join(" "));
   process.on("exit", () => {
     run("pg_ctl", "stop", "--mode=immediate");
     rmSync(folder, { recursive: true });
   });
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => process.exit(130));
-  return `postgres://postgres@127.0.0.1:${port}/postgres`;
+  const restart = ["restart", "-D", folder, "--mode=immediate", "--wait", "--log=server.log"];
+  return {
+    url: `postgres://postgres@127.0.0.1:${port}/postgres`,
+    crashAndRestart: () => promisify(execFile)(join(programs, "pg_ctl"), restart, { ...owner, cwd: folder }),
+  };
 }
 
 /** PostgreSQL refuses to run as root. */
@@ -48,7 +53,7 @@ function unprivilegedOwner() {
   return { uid: id("-u"), gid: id("-g") };
 }
 
-async function freePort() {
+export async function freePort() {
   const server = createServer().listen(0, "127.0.0.1");
   await once(server, "listening");
   const { port } = server.address();
@@ -60,5 +65,5 @@ async function freePort() {
 export async function providePostgres(options) {
   if (process.env.TEST_DATABASE_URL) return process.env.TEST_DATABASE_URL;
   const programs = findPostgres();
-  return programs && startPostgres(programs, options);
+  return programs && (await startPostgres(programs, options)).url;
 }

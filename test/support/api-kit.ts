@@ -1,13 +1,6 @@
 import { expect, vi } from "vitest";
-import { SYSTEM } from "../../lib/core/actor";
-import { parseJson, stringifyJson } from "../../lib/core/json";
-import type { RunEvent } from "../../lib/core/run/events";
-import { blankRun, evolve } from "../../lib/core/run/evolve";
-import { COLLECTIONS } from "../../lib/core/run/state";
-import { readStream } from "../../lib/server/audit/read-events";
-import { readRun } from "../../lib/server/runs/store/load";
-import { TABLES } from "../../lib/server/runs/store/tables";
 import type { Reply } from "./client";
+import { replayRun } from "./replay";
 import { TOOLS } from "./run-kit";
 import type { TestServer } from "./server";
 
@@ -54,23 +47,7 @@ export async function startRun(server: TestServer, plan: object | string) {
 
 /** The record is enough: the run's audit events give exactly what its tables hold. */
 export async function expectReplayToMatch({ services: { database } }: TestServer, runId: string) {
-  const events: RunEvent[] = [];
-  for await (const { data, ...event } of readStream(database, runId)) {
-    const { content_hash, ...own } = data;
-    events.push({ ...event, data: own } as RunEvent);
-  }
-  const replayed = evolve(blankRun(runId), events);
-  const { run: stored } = await readRun(database, SYSTEM, runId);
-  const plain = (value) => parseJson(stringifyJson(value));
-  expect(plain([replayed.head, replayed.brief, replayed.catalog])).toEqual([stored.head, stored.brief, stored.catalog]);
-  for (const collection of COLLECTIONS) {
-    const rows = await database.query<{ id: string; state: string }>(
-      `SELECT id, state FROM ${TABLES[collection]} WHERE run_id = $1`,
-      [runId],
-    );
-    expect(new Map(rows.map(({ id, state }) => [id, parseJson(state)]))).toEqual(
-      new Map([...replayed[collection]].map(([id, record]) => [id, plain(record)])),
-    );
-  }
-  return replayed;
+  const { run, fromEvents, fromTables } = await replayRun(database, runId);
+  expect(fromTables).toEqual(fromEvents);
+  return run;
 }
