@@ -38,7 +38,10 @@ export async function demo({ port = process.env.PORT }: { port?: string }): Prom
   try {
     mkdirSync(files);
     const ownStore = { DATABASE_URL: "", SIGNALBOX_DATA_DIR: folder, SIGNALBOX_PUBLIC_URL: "", SIGNALBOX_SECRET: "" };
-    const settings = { ...readSettings({ ...process.env, ...ownStore, PORT: port }), demo: true };
+    const settings = {
+      ...readSettings({ SIGNALBOX_LOG_LEVEL: "warn", ...process.env, ...ownStore, PORT: port }),
+      demo: true,
+    };
     await whileServing(settings, "127.0.0.1", async (server, stopped) => {
       const { url, services } = server;
       const keys = await services.database.transaction(addPeopleAndAgents);

@@ -6,6 +6,8 @@ import type { Services } from "../services";
 const REQUEST_ID = /^[\w.:=-]{1,128}$/;
 /** As in nginx's logs. */
 const CLIENT_LEFT = 499;
+/** These come in floods, and the client sends the request again. */
+const ROUTINE = [429, CLIENT_LEFT, 503];
 
 /** What is known of a request beyond what it says. The API fills in `route` and `actorId`. */
 export interface Observed {
@@ -26,7 +28,7 @@ export function observe({ log, metrics }: Services, request: IncomingMessage, re
     const status = response.headersSent ? response.statusCode : CLIENT_LEFT;
     const ms = performance.now() - started;
     metrics?.countRequest({ method, route, status }, ms / 1000);
-    const isRoutine = status < 400 || status === 429 || status === CLIENT_LEFT;
+    const isRoutine = status < 400 || ROUTINE.includes(status);
     // The route's pattern, since a path or a query may hold what a user wrote.
     const line = { method, route, status, duration_ms: Math.round(ms), actor_id: actorId };
     observed.log[isRoutine ? "debug" : "info"](line, "A request ended");
