@@ -42,6 +42,7 @@ export class Connection {
   readonly #url: string;
   readonly #key: string;
   readonly #onRetry?: (error: Error) => void;
+  #answeredAt = -Infinity;
 
   constructor(url: string, key: string, onRetry?: (error: Error) => void) {
     this.#url = url.replace(/\/+$/, "");
@@ -51,6 +52,7 @@ export class Connection {
 
   /** Fails within seconds if there is no server, so that a wrong address is not mistaken for an outage. */
   async check(signal?: AbortSignal): Promise<void> {
+    if (performance.now() - this.#answeredAt < FIRST_CONTACT_MS) return;
     await this.#within(FIRST_CONTACT_MS, "GET", "/health", { cancel: signal });
   }
 
@@ -125,8 +127,9 @@ export class Connection {
     const answer = await exchange(url, { method, headers, signal: request.cancel }, request.body).catch(
       (error: unknown) => Promise.reject(this.#unreachable(error)),
     );
-    if (answer.status < 300 && answer.headers["content-type"]?.includes("json")) return decode<Answer>(answer.text);
-    throw refusal(url, answer);
+    if (answer.status >= 300 || !answer.headers["content-type"]?.includes("json")) throw refusal(url, answer);
+    this.#answeredAt = performance.now();
+    return decode<Answer>(answer.text);
   }
 
   #unreachable(cause: unknown): Setback {

@@ -10,6 +10,8 @@ import type { Directive, Task } from "./wire";
 const DEFAULT_CONCURRENCY = 8;
 const MAX_TASKS_PER_REQUEST = 1000;
 const LAST_REQUEST_MS = 2000;
+/** A tool that ends sooner needs no poll beside it: its report asks for tasks. */
+const QUICK_TOOL_MS = 250;
 
 /** A run whose steps Signalbox hands out from a plan. */
 export class PlannedRun extends Run {
@@ -28,6 +30,7 @@ export class PlannedRun extends Run {
     // A slot is free, held by an attempt, or set aside for a request that may bring a task. So every task can start.
     let freeSlots = Math.floor(concurrency);
     let openPoll: Promise<void> | undefined;
+    let laterPoll: NodeJS.Timeout | undefined;
 
     const track = (job: Promise<void>): Promise<void> => {
       const tracked = job
@@ -58,7 +61,11 @@ export class PlannedRun extends Run {
         if (directive.action === "done" || directive.action === "abort") end.abort();
       }
       // A poll stays open beside running tools, so that a step which a person releases does not wait for them.
-      if (!openPoll) askForTasks(directive?.action === "wait");
+      clearTimeout(laterPoll);
+      if (openPoll) return;
+      const tookAll = directive?.action === "execute" && directive.tasks.length < slots;
+      if (tookAll) laterPoll = setTimeout(askForTasks, QUICK_TOOL_MS, false);
+      else askForTasks(directive?.action === "wait");
     };
 
     const perform = async (task: Task): Promise<void> => {
@@ -90,6 +97,7 @@ export class PlannedRun extends Run {
     askForTasks(false);
     while (work.size > 0) await Promise.all(work);
     end.abort();
+    clearTimeout(laterPoll);
 
     stop.throwIfAborted();
     const run = await this.read();

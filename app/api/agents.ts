@@ -41,6 +41,7 @@ export const agentRoutes = [
     body: planSchema,
     response: runViewSchema,
     status: [201, 200],
+    atomic: true,
     handle: ({ context, body }) => createRun(context, body),
     explain: (raw, { settings }) => faultsInReadableParts(raw, settings.limits.steps),
     runId: (run) => run.id,

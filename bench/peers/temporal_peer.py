@@ -13,7 +13,13 @@ from temporalio.worker import UnsandboxedWorkflowRunner, Worker
 from workload import STEPS, measure, nothing
 
 QUEUE = "bench"
-PRAGMAS = ["--sqlite-pragma=journal_mode=WAL", "--sqlite-pragma=synchronous=FULL"]
+SETTINGS = [
+    "--sqlite-pragma=journal_mode=WAL",
+    "--sqlite-pragma=synchronous=FULL",
+    # By default its one shard hands out tasks twenty times a second, which would be all that was measured.
+    "--dynamic-config-value=history.transferProcessorMaxPollRPS=10000",
+    "--dynamic-config-value=system.enableActivityEagerExecution=true",
+]
 
 
 @activity.defn
@@ -78,7 +84,7 @@ async def main(program: str) -> None:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     with tempfile.TemporaryDirectory() as folder:
-        flags = ["--headless", "--ip=127.0.0.1", f"--port={port}", f"--db-filename={folder}/temporal.db", *PRAGMAS]
+        flags = ["--headless", "--ip=127.0.0.1", f"--port={port}", f"--db-filename={folder}/temporal.db", *SETTINGS]
         quiet = asyncio.subprocess.DEVNULL
         server = await asyncio.create_subprocess_exec(
             program, "server", "start-dev", *flags, stdout=quiet, stderr=quiet

@@ -25,6 +25,8 @@ const HOUR_MS = 3_600_000;
 /** Longer than clients and proxies keep an idle connection, so that it is they who close it. */
 const KEEP_ALIVE_MS = 75_000;
 const OTLP_PATH = /^\/v1\//;
+/** Made once, since every request ends with it. */
+const CLOSED = new DOMException("The request is over.", "AbortError");
 
 export interface RunningServer {
   url: string;
@@ -71,7 +73,7 @@ export async function startServer({ settings, host, routes, pages }: ServerOptio
       noteClientAddress(request, incoming.socket.remoteAddress, settings.trustedProxies);
       outgoing.once("close", () => {
         underWay.delete(outgoing as ServerResponse);
-        controller.abort();
+        controller.abort(CLOSED);
       });
       if (!server.listening) controller.abort();
       const observed = observe(services, incoming as IncomingMessage, outgoing as ServerResponse);

@@ -9,7 +9,7 @@ import type { Run } from "../../core/run/state";
 import type { SqlTx } from "../database/database";
 import { answer, type Answer, type Context } from "../http/route";
 import { randomId } from "../random-id";
-import { readControls } from "./controls";
+import { readControls, type Controls } from "./controls";
 import { storeEvents, type Caller } from "./locked-run";
 import { readRun } from "./store/load";
 import { erasedExternalId, insertRun } from "./store/save";
@@ -28,7 +28,7 @@ export async function createRun(context: Context, plan: Plan): Promise<Answer<Ru
 
   return context.commitDirect(async (tx) => {
     await refuseUnknownParent(tx, plan.parent_run_id);
-    const earlier = await storeNewRun(tx, context, run, events, now);
+    const earlier = await storeNewRun(tx, context, run, events, now, controls);
     if (!earlier) return answer(201, runView(run, now));
     const existing = await readRun(tx, actor, earlier.id, { plan: true });
     return answer(200, runView(existing.run, existing.lastSeenAt));
@@ -42,6 +42,7 @@ export async function storeNewRun(
   run: Run,
   events: RunEvent[],
   now: Date,
+  controls?: Controls,
 ): Promise<{ id: string; brief: string } | null> {
   if (!(await insertRun(tx, run, now))) {
     const ids = [run.brief.external_id, erasedExternalId(run.brief.external_id)];
@@ -51,7 +52,14 @@ export async function storeNewRun(
     );
     return earlier as { id: string; brief: string };
   }
-  await storeEvents(tx, caller, { run: blankRun(run.head.id), auditHash: "", lastSeenAt: now }, events, run, now);
+  await storeEvents(
+    tx,
+    caller,
+    { run: blankRun(run.head.id), auditHash: "", lastSeenAt: now, controls },
+    events,
+    run,
+    now,
+  );
   return null;
 }
 

@@ -114,8 +114,8 @@ function recordSelects(runId: string, prefetch: Prefetch): { selects: string[]; 
   const select = (collection: Collection, condition: string): string =>
     `(SELECT '${collection}' AS collection, id, state FROM ${TABLES[collection]} WHERE run_id = $1 AND ${condition})`;
   // One lookup by key for each id. With `id = ANY(…)`, a plan made while runs were short reads all of a long run.
-  const byId = (collection: Collection, ids: string): string =>
-    `(SELECT found.* FROM ${ids} AS wanted (key), LATERAL ${select(collection, "id = key LIMIT 1")} AS found)`;
+  const byId = (collection: Collection, ids: string, condition = "id = key LIMIT 1"): string =>
+    `(SELECT found.* FROM ${ids} AS wanted (key), LATERAL ${select(collection, condition)} AS found)`;
   const listed = (ids: readonly string[]): string => `unnest($${params.push(ids)}::text[])`;
   const selects = COLLECTIONS.flatMap((collection) => {
     const ids = prefetch[collection];
@@ -123,7 +123,12 @@ function recordSelects(runId: string, prefetch: Prefetch): { selects: string[]; 
   });
   if (prefetch.attempts?.length && !prefetch.plan) {
     const stepOf = "(SELECT step_id FROM attempt WHERE run_id = $1 AND id = key)";
-    selects.push(byId("steps", `(SELECT ${stepOf} FROM ${listed(prefetch.attempts)} AS attempts (key))`));
+    const own = `(SELECT ${stepOf} FROM ${listed(prefetch.attempts)} AS attempts (key))`;
+    selects.push(byId("steps", own));
+    // A guess that mostly saves a trip: the step that waits for a result is the next in the plan.
+    const next =
+      "ready_at IS NULL AND position = (SELECT position + 1 FROM step WHERE run_id = $1 AND id = key) LIMIT 1";
+    if (prefetch.ready) selects.push(byId("steps", own, next));
   }
   if (prefetch.plan) {
     selects.push(
