@@ -15,6 +15,8 @@ const WRONG_CALL = 2;
 
 // PGlite and Prisma are WebAssembly. By default, V8 spends seconds on optimising what runs only at start-up.
 setFlagsFromString("--wasm-tiering-budget=200000000");
+// By default, the heap grows to four times what is in use before it is collected, which a long export can reach.
+setFlagsFromString("--heap-growing-percent=100");
 
 function portOption(): Option {
   return new Option("--port <number>", "0 for any free port (default: PORT, or 3000)").argParser((text) => {
