@@ -7,10 +7,9 @@ import { count } from "../lib/core/text";
 import { findPostgres, startPostgres } from "../scripts/lib/postgres.js";
 import { findNginx } from "./nginx";
 import { playRound } from "./round";
+import { startUnsafePostgres } from "./unsafe-postgres";
 
 const MOST_SHOWN = 30;
-/** With these, a crash loses the commits of the last seconds. */
-const UNSAFE = ["synchronous_commit=off", "wal_writer_delay=10s"];
 
 function whole(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Expected a whole number above 0.");
@@ -35,11 +34,10 @@ const options = program.opts<{
 const { seed = randomInt(1, 1e6), faults, agents } = options;
 
 const nginx = findNginx() ?? program.error("Install nginx first.", { exitCode: 2 });
+const start = options.unsafeCommits ? startUnsafePostgres : startPostgres;
 const postgres = options.embedded
   ? null
-  : await startPostgres(findPostgres() ?? program.error("Install PostgreSQL's server first.", { exitCode: 2 }), {
-      settings: options.unsafeCommits ? UNSAFE : [],
-    });
+  : await start(findPostgres() ?? program.error("Install PostgreSQL's server first.", { exitCode: 2 }));
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => process.exit(130));
 
 const folder = mkdtempSync(join(tmpdir(), "signalbox-chaos-"));

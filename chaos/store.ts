@@ -22,6 +22,8 @@ async function withDatabase<T>(env: Env, work: (database: Database) => Promise<T
 export function addCallers(env: Env, agents: number): Promise<{ keys: [string, string][]; admins: string[] }> {
   return withDatabase(env, ({ transaction }) =>
     transaction(async (tx) => {
+      // So that --unsafe-commits loses work, and not the set-up.
+      await tx.query("SET LOCAL synchronous_commit = on");
       const keys: [string, string][] = [];
       for (let n = 0; n < agents; n++) keys.push([`agent-${n}`, (await addAgent(tx, SYSTEM, `agent-${n}`)).key]);
       const admins: string[] = [];
