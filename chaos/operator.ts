@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { EscalationView, ResolveAnswer } from "../lib/contract/escalations";
 import type { PatchView } from "../lib/contract/patches";
@@ -10,6 +11,7 @@ const LOOK_EVERY_MS = 300;
 
 /** Works the queue until `signal` aborts. Several race for the same items, and approve each other's patches. */
 export async function operate(url: string, token: string, ledger: Ledger, signal: AbortSignal): Promise<void> {
+  setMaxListeners(0, signal);
   const connection = new Connection(url, token);
   const list = async <Item>(path: string): Promise<Item[]> =>
     (await connection.request<{ data: Item[] }>("GET", path, { cancel: signal })).data;
