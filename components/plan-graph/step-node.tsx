@@ -3,7 +3,7 @@ import clsx from "clsx";
 import { GitFork, ChevronsUpDown } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import { BORDER, FILL, TEXT } from "../ui/tone";
-import { Line } from "../values/text";
+import { CutLine } from "../values/text";
 import type { GraphStep } from "./graph-step";
 
 export type StepNodeType = Node<
@@ -42,27 +42,25 @@ export const StepNode = memo(function StepNode(props: NodeProps<StepNodeType>): 
           <look.icon className={TEXT[look.tone]} />
           <span
             className={clsx(
-              "min-w-0 *:block *:truncate font-medium",
+              "min-w-0 font-medium",
               found ? "-mx-0.5 rounded-sm bg-warn px-0.5 text-surface" : outOfPlay && "text-muted",
               weight === "struck" && "line-through",
             )}
           >
-            <Line>{title}</Line>
+            <CutLine>{title}</CutLine>
           </span>
           {fold && <ChevronsUpDown className="ml-auto size-3.5 text-muted" />}
         </div>
         <div className="flex items-center justify-between gap-2 text-[0.6875rem]/4.5 text-muted">
           {note !== undefined ? (
-            <span className="truncate">
-              <Line>{note}</Line>
-            </span>
+            <CutLine>{note}</CutLine>
           ) : tool === undefined ? (
             <span className="flex items-center gap-1">
               <GitFork className="size-3" /> Decision point
             </span>
           ) : (
-            <code className="truncate">
-              <Line>{tool}</Line>
+            <code className="min-w-0">
+              <CutLine>{tool}</CutLine>
             </code>
           )}
           <span className={clsx("shrink-0 font-medium", TEXT[look.tone])}>{caption}</span>
