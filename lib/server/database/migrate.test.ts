@@ -89,7 +89,7 @@ test.skipIf(!hasPostgres)(
     for (let round = 0; round < 2; round++) {
       const replicas = await Promise.all([1, 2, 3, 4].map(() => openServices(readSettings(store.env))));
       for (const queue of ["announce", "deliver"])
-      await Promise.all(replicas.map(({ jobs }) => jobs.work(queue, { concurrency: 1 }, async () => {})));
+        await Promise.all(replicas.map(({ jobs }) => jobs.work(queue, { concurrency: 1 }, async () => {})));
       expect(await Promise.all(replicas.map(({ database }) => database.prisma.systemHead.count()))).toEqual([
         1, 1, 1, 1,
       ]);
