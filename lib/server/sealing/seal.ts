@@ -69,8 +69,9 @@ async function recordNewKey(tx: SqlTx, { text: key }: PublicKey): Promise<void> 
 async function addLeaves(tx: SqlTx, tree: Tree): Promise<number> {
   const events = await tx.query<Sealed>(
     `WITH taken AS (
-       DELETE FROM unsealed_event
-       WHERE position = ANY(ARRAY(SELECT position FROM unsealed_event ORDER BY position LIMIT ${BATCH})) RETURNING *
+       DELETE FROM unsealed_event WHERE position <= (
+         SELECT max(position) FROM (SELECT position FROM unsealed_event ORDER BY position LIMIT ${BATCH}) AS batch
+       ) RETURNING *
      ), leaves AS (
        INSERT INTO log_leaf (index, stream, seq, hash)
        SELECT $1::bigint + row_number() OVER (ORDER BY position) - 1, stream, seq, hash FROM taken RETURNING *
