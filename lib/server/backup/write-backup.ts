@@ -9,6 +9,7 @@ import { SetupError } from "../setup-error";
 import { END, type Header } from "./format";
 
 const ROWS_AT_ONCE = 200;
+const LARGE_ROW = 100_000;
 
 /** Writes the store as it is at one moment. `query` must be that of a transaction that has done nothing yet. */
 export async function writeBackup(query: Sql["query"], settings: Settings, output: Writable): Promise<void> {
@@ -38,7 +39,9 @@ async function* lines(query: Sql["query"], { hasOwnSecret, dataDir }: Settings):
     for (;;) {
       const rows = await query<{ line: string }>(`FETCH ${ROWS_AT_ONCE} FROM backup`);
       if (rows.length === 0) break;
-      for (const { line } of rows) yield `${onOneLine(line)}\n`;
+      // Each piece costs gzip a trip to another thread, but large rows together could outgrow a string.
+      const texts = rows.map(({ line }) => `${onOneLine(line)}\n`);
+      yield* texts.some(({ length }) => length > LARGE_ROW) ? texts : [texts.join("")];
     }
     await query("CLOSE backup");
   }
