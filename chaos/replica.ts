@@ -14,7 +14,8 @@ export interface Replica {
 }
 
 export async function startReplica(env: Record<string, string>, cwd: string, log: string): Promise<Replica> {
-  const args = [join(packageRoot, "bin", "signalbox.js"), "serve", "--port", "0"];
+  const flags = process.execArgv.filter((flag) => flag === "--liftoff-only");
+  const args = [...flags, join(packageRoot, "bin", "signalbox.js"), "serve", "--port", "0"];
   const server = new Supervised(process.execPath, args, { cwd, env, log });
   const ownPort = (): number => Number(/127\.0\.0\.1:(\d+)\n/.exec(server.printed ?? "")?.[1] ?? 0);
 

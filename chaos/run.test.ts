@@ -8,7 +8,7 @@ import { findNginx } from "./nginx";
 
 beforeAll(buildSignalbox);
 
-// As many faults as there are kinds, so that each strikes once.
+// See vitest.config.ts for the flag. As many faults as there are kinds, so that each strikes once.
 test.concurrent.for([
   { database: "PostgreSQL", options: "--faults 7" },
   { database: "the embedded database", options: "--faults 4 --embedded" },
