@@ -20,7 +20,7 @@ const pauseMs = (move: number): number => 100 + ((move * 97) % 500);
  * another item's report. Neither counts the deliberate pause before a decision is taken.
  */
 const PROBE = `
-  const paintedOnce = (holds) => new Promise((resolve, reject) => {
+  window.paintedOnce = (holds) => new Promise((resolve, reject) => {
     setTimeout(() => reject(new Error("Not painted within a minute: " + holds)), 60000);
     const look = () => (holds() ? setTimeout(() => resolve(performance.now())) : requestAnimationFrame(look));
     requestAnimationFrame(look);
@@ -107,7 +107,7 @@ async function decideInBulk(page: Page, url: string): Promise<Figure[]> {
     await page.getByRole("dialog").waitFor();
     const started = performance.now();
     await page.keyboard.press("Enter");
-    await page.waitForFunction(`document.body.textContent.includes("Retried: ${BULK}")`);
+    await page.evaluate(`paintedOnce(() => document.body.textContent.includes("Retried: ${BULK}"))`);
     samples.push(performance.now() - started);
   }
   return worstOf(`Retrying ${BULK} escalations of ${BULK} runs`, samples, 5000);

@@ -3,10 +3,12 @@ import type { callBody } from "../../contract/agents";
 import type { CallAnswer } from "../../core/run/directive";
 import { tasksStarted } from "../../core/run/hand-out";
 import { answerCall, wantedForCall } from "../../core/run/open-calls";
+import { argsTallyId, toolTallyId } from "../../core/run/tallies";
 import type { Context } from "../http/route";
 import { LockedRun } from "../runs/locked-run";
 import { longPoll } from "../runs/long-poll";
 import { liveTasks } from "./live-tasks";
+import { tallyHints } from "./tally-hints";
 
 export function makeCall(context: Context, runId: string, body: z.infer<typeof callBody>): Promise<CallAnswer> {
   const { wait_s, start, ...request } = body;
@@ -19,6 +21,8 @@ export function makeCall(context: Context, runId: string, body: z.infer<typeof c
       },
       { final: (said) => last || isNews(said) },
     );
+    const { task } = answer;
+    if (task) tallyHints.set(task.attempt_id, [argsTallyId(request.tool, request.args), toolTallyId(task.tool)]);
     return { answer, done: isNews(answer) };
   });
 }

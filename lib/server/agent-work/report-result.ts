@@ -5,6 +5,7 @@ import { find, get } from "../../core/run/lookup";
 import { warningFor } from "../../core/run/open-calls";
 import type { Context } from "../http/route";
 import { LockedRun, runOf } from "../runs/locked-run";
+import { tallyHints } from "./tally-hints";
 
 export function reportResult(
   context: Context,
@@ -17,6 +18,7 @@ export function reportResult(
   return context.commitDirect(async (tx) => {
     const locked = await LockedRun.open(tx, context, runOf("attempt", attemptId), {
       attempts: [attemptId],
+      tallies: tallyHints.get(attemptId),
       ready: max,
     });
     const events = await locked.execute({ type: "report", attemptId, result, max });
