@@ -5,6 +5,7 @@ import { watchChanges } from "./change-stream";
 import { affectedBy } from "./queries";
 
 const SHORTEST_REST_MS = 200;
+const LONGEST_HOLD_MS = 5000;
 
 /** Keeps the page's data fresh. Returns false while the connection is lost. */
 export function useLiveUpdates(): boolean {
@@ -36,12 +37,19 @@ function createRefresher(client: QueryClient): (change: Change) => Promise<void>
     if (busy) return;
     busy = true;
     while (waiting.length > 0) {
+      // A decision on hundreds announces each of them, and refreshes the page itself when it ends.
+      for (let held = 0; client.isMutating() > 0 && held < LONGEST_HOLD_MS; held += SHORTEST_REST_MS)
+        await rest(SHORTEST_REST_MS);
       const batch = waiting.splice(0).map((each) => each.run_ids);
       const runIds = batch.includes(null) ? null : new Set(batch.flatMap((ids) => ids ?? []));
       const started = performance.now();
       await client.invalidateQueries({ ...affectedBy(runIds), refetchType: document.hidden ? "none" : "active" });
-      await new Promise((resume) => setTimeout(resume, Math.max(SHORTEST_REST_MS, performance.now() - started)));
+      await rest(Math.max(SHORTEST_REST_MS, performance.now() - started));
     }
     busy = false;
   };
+}
+
+function rest(ms: number): Promise<void> {
+  return new Promise((resume) => setTimeout(resume, ms));
 }
