@@ -12,7 +12,7 @@ export interface Look<T> {
  * its answer is then sent whatever it is. No connection is held between looks, and a run that rests gets only one.
  */
 export async function longPoll<T>(
-  { changes, signal }: PublicContext,
+  { changes, settings, signal }: PublicContext,
   runId: string,
   waitS: number,
   look: (last: boolean) => Promise<Look<T>>,
@@ -24,10 +24,12 @@ export async function longPoll<T>(
       const last = Date.now() >= deadline;
       const { answer, done, changesAt = Infinity } = await look(last);
       if (done || last) return answer;
-      const woken = await watch.changed(Math.min(deadline, changesAt) - Date.now(), signal);
+      // A look is also how an agent that waits out a stop is heard from.
+      const lookAgainAt = Math.min(changesAt, Date.now() + (settings.agentSilentAfterS * 1000) / 2);
+      const woken = await watch.changed(Math.min(deadline, lookAgainAt) - Date.now(), signal);
       // A task must not be handed to a client that has gone, nor its key be spent on an answer that nobody gets.
       signal.throwIfAborted();
-      if (!woken && changesAt > deadline) return answer;
+      if (!woken && lookAgainAt > deadline) return answer;
     }
   } finally {
     watch.close();
