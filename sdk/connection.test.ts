@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { Connection } from "./connection";
 import { type Plan, Signalbox } from "./index";
 import { clientOf, gate, serverForFile } from "./testing/agent";
 import { escalationOf, eventually, resolve } from "./testing/people";
@@ -63,6 +64,14 @@ describe("at the start", () => {
 });
 
 describe("on a bad line", () => {
+  it("asks the server at every check, since an outage may begin just after an answer", async () => {
+    const proxy = await startProxy(server().url);
+    const connection = new Connection(proxy.url, server().agent.token);
+    await connection.check();
+    await connection.check();
+    expect(proxy.requests.map(({ route }) => route)).toEqual(["health", "health"]);
+  });
+
   it("loses and doubles nothing when the first answer to every request is lost", async () => {
     const seen = new Set<string>();
     const proxy = await startProxy(server().url, ({ key }) =>

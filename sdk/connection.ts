@@ -50,9 +50,12 @@ export class Connection {
     this.#onRetry = onRetry;
   }
 
+  get hasJustAnswered(): boolean {
+    return performance.now() - this.#answeredAt < FIRST_CONTACT_MS;
+  }
+
   /** Fails within seconds if there is no server, so that a wrong address is not mistaken for an outage. */
   async check(signal?: AbortSignal): Promise<void> {
-    if (performance.now() - this.#answeredAt < FIRST_CONTACT_MS) return;
     await this.#within(FIRST_CONTACT_MS, "GET", "/health", { cancel: signal });
   }
 

@@ -33,7 +33,7 @@ export class Signalbox {
   }
 
   async #create(run: object, { signal: stop, timeoutMs }: OpenRunOptions): Promise<StartedRun> {
-    await this.#connection.check(stop);
+    if (!this.#connection.hasJustAnswered) await this.#connection.check(stop);
     return this.#connection.request("POST", "/runs", { body: encode(run), stop, timeoutMs });
   }
 }
