@@ -11,7 +11,7 @@ import { answer, type Answer, type Context } from "../http/route";
 import { randomId } from "../random-id";
 import { readControls, type Controls } from "./controls";
 import { storeEvents, type Caller } from "./locked-run";
-import { readRun } from "./store/load";
+import { lockRun } from "./store/load";
 import { erasedExternalId, insertRun } from "./store/save";
 import { runView } from "./views";
 
@@ -30,7 +30,8 @@ export async function createRun(context: Context, plan: Plan): Promise<Answer<Ru
     await refuseUnknownParent(tx, plan.parent_run_id);
     const earlier = await storeNewRun(tx, context, run, events, now, controls);
     if (!earlier) return answer(201, runView(run, now));
-    const existing = await readRun(tx, actor, earlier.id, { plan: true });
+    // Locked, or the stored answer could outlast an erasure that commits meanwhile.
+    const existing = await lockRun(tx, context, earlier.id, { plan: true });
     return answer(200, runView(existing.run, existing.lastSeenAt));
   });
 }
