@@ -1,6 +1,7 @@
 import { beforeAll, expect, test } from "vitest";
 import { SYSTEM } from "../../lib/core/actor";
-import { newRunId, storeNewRun } from "../../lib/server/runs/create-run";
+import { randomId } from "../../lib/server/random-id";
+import { storeNewRun } from "../../lib/server/runs/create-run";
 import { ok } from "../../test/support/api-kit";
 import { agent, operator, reviewer, TestRun } from "../../test/support/run-kit";
 import { describeOnDatabases } from "../../test/support/server";
@@ -11,7 +12,7 @@ const DAY = 86_400_000;
 /** Each history has a day of January 2030 to itself, so that the answer for that day is known. */
 function onDay(day: number, steps: object[]) {
   const run = new TestRun({ steps });
-  run.run.head.id = newRunId();
+  run.run.head.id = randomId("run");
   run.wait((day - 1) * DAY);
   return run;
 }

@@ -36,7 +36,7 @@ async function outputOf(source: string) {
 
 it("imports no server, database or web package once it is built", () => {
   const packages = new Set(imports.filter((path) => !path.startsWith("node:")).map((path) => path.split("/")[0]));
-  const allowed = ["ajv", "fastest-levenshtein", "lossless-json", "openai", "quick-lru", "re2js", "zod"];
+  const allowed = ["ajv", "fastest-levenshtein", "lossless-json", "openai", "quick-lru", "re2js", "undici", "zod"];
   expect(packages).toContain("zod");
   expect([...packages].filter((name) => !allowed.includes(name!))).toEqual([]);
 });
