@@ -24,6 +24,8 @@ ollama=$cache/ollama/bin/ollama
 name=$(basename "$model" .gguf)
 modelfile=$cache/Modelfile
 export OLLAMA_MODELS="$cache/models/ollama" OLLAMA_NO_CLOUD=1 OLLAMA_KEEP_ALIVE=1h
+# On a CPU, flash attention takes most of the time of a long prompt.
+export OLLAMA_FLASH_ATTENTION=0
 {
   echo "FROM $file"
   # A small model can repeat itself without end, so replies are capped. JSON repeats itself rightly.
