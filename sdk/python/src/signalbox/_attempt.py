@@ -54,9 +54,10 @@ class Attempt:
     def stop(self, cause: BaseException | None = None) -> None:
         """The agent is stopping. `perform` raises the `cause` once it has reported the result."""
         self._stopped_by = self._stopped_by or cause
-        self.interrupt()
         with contextlib.suppress(InvalidStateError):
             self._stopping.set_result(None)
+        # Only now, or a tool that ends at once would report, and ask for another task.
+        self.interrupt()
 
     async def perform(self, functions: Functions) -> Result:
         beats = in_background(self._keep_lease())
