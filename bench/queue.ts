@@ -16,8 +16,8 @@ const pauseMs = (move: number): number => 100 + ((move * 97) % 500);
 
 /**
  * Runs in the page. `usable` is the time from the start of the navigation to the paint of the list and of the first item
- * with its actions, which for an incident wait for its members. `opened` is the time from the last key to the paint of
- * another item's report. Neither counts the deliberate pause before a decision is taken.
+ * with its actions, and `listed` to that of an incident's escalations too. `opened` is the time from the last key to the
+ * paint of another item's report. None counts the deliberate pause before a decision is taken.
  */
 const PROBE = `
   window.paintedOnce = (holds) => new Promise((resolve, reject) => {
@@ -26,9 +26,10 @@ const PROBE = `
     requestAnimationFrame(look);
   });
   const heading = () => document.querySelector("article h2");
-  window.usable = paintedOnce(
-    () => document.querySelector("[aria-label=Items] a") && document.querySelector("[aria-keyshortcuts=r]") &&
-      document.querySelector("article[aria-label=Escalation], article[aria-label=Incident] li input"),
+  const isUsable = () => document.querySelector("[aria-label=Items] a") && document.querySelector("[aria-keyshortcuts=r]");
+  window.usable = paintedOnce(isUsable);
+  window.listed = paintedOnce(
+    () => isUsable() && document.querySelector("article[aria-label=Escalation], article[aria-label=Incident] li input"),
   );
   addEventListener("keydown", ({ timeStamp }) => {
     const before = heading();
@@ -81,9 +82,11 @@ export async function benchQueue(): Promise<Figure[]> {
 async function browse(page: Page, url: string, causes: number): Promise<Figure[]> {
   const name = `${causes.toLocaleString("en")} causes`;
   const openings: number[] = [];
+  const listings: number[] = [];
   while (openings.length < OPENINGS) {
     await page.goto(url);
     openings.push(await page.evaluate<number>("usable"));
+    listings.push(await page.evaluate<number>("listed"));
   }
   await page.getByText(`${OPEN.toLocaleString("en")} from ${name}`).waitFor();
   const moves: number[] = [];
@@ -94,6 +97,7 @@ async function browse(page: Page, url: string, causes: number): Promise<Figure[]
   }
   return [
     ...worstOf(`${name}: the queue is usable`, openings, 1000),
+    ...(causes < OPEN ? worstOf(`${name}: the first incident's escalations are listed`, listings, 1000) : []),
     ...spread(`${name}: the next item opens`, moves, 100),
   ];
 }

@@ -9,7 +9,8 @@ import { Supervisor as AgentsSupervisor } from "../sdk/openai-agents";
 import { startBuiltServer } from "./built-server";
 import { spread, type Figure } from "./measure";
 
-const WARM_UPS = 100;
+/** Enough for the compiler to have optimised the server, as it will have in use. */
+const WARM_UPS = 1000;
 const ROUNDS = 300;
 const TARGET_MS = 15;
 

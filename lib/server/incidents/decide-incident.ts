@@ -4,6 +4,7 @@ import { get } from "../../core/run/lookup";
 import { carryOutChoice } from "../escalations/resolve-escalation";
 import type { Context } from "../http/route";
 import type { LockedRun, Order } from "../runs/locked-run";
+import type { Prefetch } from "../runs/store/load";
 import { inBulk } from "./in-bulk";
 import { memberOf, membersOf } from "./members";
 
@@ -16,7 +17,9 @@ export function resolveIncident(
   body: z.infer<typeof resolveIncidentBody>,
 ): Promise<BulkAnswer> {
   const { items, ...choice } = body;
-  return forEachMember(context, id, items, async (locked, { id: escalationId, digest }) => {
+  // The other actions change the plan, and so read all of it.
+  const plan = choice.action !== "approve" && choice.action !== "answer";
+  return forEachMember(context, id, items, { plan }, async (locked, { id: escalationId, digest }) => {
     const patchId = await carryOutChoice(context, locked, escalationId, { ...choice, digest });
     return get(locked.run, "escalations", escalationId).resolution ? null : patchId;
   });
@@ -29,7 +32,7 @@ export function handleIncident(
   items: Members,
   orderFor: (escalationId: string) => Order,
 ): Promise<BulkAnswer> {
-  return forEachMember(context, id, items, async (locked, item) => {
+  return forEachMember(context, id, items, {}, async (locked, item) => {
     await locked.execute(orderFor(item.id));
     return null;
   });
@@ -39,13 +42,14 @@ async function forEachMember(
   context: Context,
   fingerprint: string,
   named: Members,
+  prefetch: Prefetch,
   act: (locked: LockedRun, item: BulkItem) => Promise<string | null>,
 ): Promise<BulkAnswer> {
   const { items, remaining } = await membersOf(context.database, fingerprint, named);
   const outcomes = await inBulk<BulkAnswer["done"][number]>(
     context,
     items,
-    (escalations) => ({ escalations }),
+    (escalations) => ({ ...prefetch, escalations }),
     async (locked, own, tryTo) => {
       const atFirst = locked.run;
       for (const item of own) {

@@ -5,7 +5,7 @@ import { erasableSince } from "../../../core/run/erasure";
 import { COLLECTIONS, statusOf, type Collection, type Records, type Run } from "../../../core/run/state";
 import { searchable } from "../../../core/text";
 import type { Sql, SqlTx } from "../../database/database";
-import { COLUMNS, searchText, TABLES, type Occasion } from "./tables";
+import { COLUMNS, saysTheSame, searchText, TABLES, type Occasion } from "./tables";
 
 /** What an erased run keeps of its external id, so that sending the run again does not start its work anew. */
 export function erasedExternalId(externalId: string | null): string | null {
@@ -52,9 +52,9 @@ export async function saveRun(tx: SqlTx, before: Run, after: Run, saving: Saving
   const param = (value: unknown, type: string): string => `$${params.push(value)}::${type}`;
 
   const isSearched =
-    brief !== before.brief || [...after.escalations].some(([id, it]) => before.escalations.get(id) !== it);
+    brief !== before.brief || [...after.escalations].some(([id, it]) => !saysTheSame(before.escalations.get(id), it));
   const secrets = isSearched ? await saving.secrets() : undefined;
-  const mask: Occasion["mask"] = (document, tool) => secrets?.mask(document, tool) ?? document;
+  const mask = secrets?.mask.bind(secrets);
 
   const writes = COLLECTIONS.flatMap((collection) => upsert(collection, before, after, { now, mask }, param));
   const removed = [...before.steps.keys()].filter((id) => !after.steps.has(id));
@@ -70,7 +70,7 @@ export async function saveRun(tx: SqlTx, before: Run, after: Run, saving: Saving
   ];
   if (seen) fields.push(`last_seen_at = ${param(now, "timestamptz")}`);
   if (catalog !== before.catalog) fields.push(`tools = ${param(stringifyJson(catalog), "text")}`);
-  if (brief !== before.brief) {
+  if (mask && brief !== before.brief) {
     const { goal, labels } = mask({ goal: brief.goal, labels: brief.labels });
     const search = searchText(goal, brief.agent.name, brief.external_id, ...Object.entries(labels).flat());
     fields.push(`brief = ${param(stringifyJson(brief), "text")}`, `search = ${param(search, "text")}`);

@@ -1,4 +1,4 @@
-import { urgencySchema, type Urgency } from "../../../core/escalation/escalation";
+import { urgencySchema, type Escalation, type Urgency } from "../../../core/escalation/escalation";
 import { stringifyJson } from "../../../core/json";
 import type { Secrets } from "../../../core/mask/secrets";
 import { awaitsDecision } from "../../../core/patch/patch";
@@ -33,8 +33,14 @@ export function containing(text: string | undefined): { contains: string; mode: 
 
 export interface Occasion {
   now: Date;
-  /** For what is searched: a search must not tell what a mask hides. */
-  mask: Secrets["mask"];
+  /** For what is searched: a search must not tell what a mask hides. Absent if none of that has changed. */
+  mask?: Secrets["mask"];
+}
+
+const SEARCHED = ["report", "step_id", "step_title", "call", "question"] as const;
+
+export function saysTheSame(before: Escalation | undefined, after: Escalation): boolean {
+  return before !== undefined && SEARCHED.every((field) => before[field] === after[field]);
 }
 
 interface Column<Row> {
@@ -80,10 +86,12 @@ export const COLUMNS: { [C in Collection]: Record<string, Column<Records[C]>> } 
     search: {
       type: "text",
       of: (escalation, { mask }) => {
+        if (!mask) return "";
         const { report, step_id, step_title, call, question } = mask(escalation);
         const about = [report.original_goal, report.blocking_issue, report.last_error, step_id, step_title, question];
         return `${searchText(...about, call?.tool)} ${clip(stringifyJson(call?.args ?? ""), SEARCHED_LENGTH)}`;
       },
+      update: "coalesce(nullif(excluded.search, ''), escalation.search)",
     },
   },
   patches: {
