@@ -36,7 +36,7 @@ export async function seedRuns(db: Sql, runs: number): Promise<void> {
        created_at, last_seen_at)
      SELECT stream, actor_id, 'succeeded', 'low', ARRAY['team=' || position / ${IN_EACH_RUN} % 4, 'order=' || position / ${IN_EACH_RUN}],
        '', '{}', '{"goal":"Ship an order"}', '{"present":[],"former":[]}', seq, hash, at, at
-     FROM audit_event WHERE type = 'run.succeeded'`,
+     FROM audit_event WHERE type = 'run.succeeded' ON CONFLICT DO NOTHING`,
   );
   await db.query(
     `INSERT INTO escalation (run_id, id, status, reason, urgency_rank, fingerprint, needs_reviewer, search, state,
