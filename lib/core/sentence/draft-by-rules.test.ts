@@ -247,6 +247,7 @@ describe("what cannot be known is asked", () => {
     ["drop the constraint", /more than one constraint/],
     ["take the scrape branch", /no branch/],
     ["tell the agent", /text is missing/],
+    ["set the goal back", /which argument and which value/],
     ["skip email; retry email", /already drops/],
     [";", /no command/],
   ])("%j", (said, question) =>

@@ -18,7 +18,7 @@ interface Command {
 const COMMANDS: Command[] = [
   { opens: "start over", act: startOver },
   { opens: "tell (?:the )?agent(?: to| that)?", act: tell, takesText: true },
-  { opens: "(?:change|set) (?:the )?goal(?: to)?|new goal|the goal is now", act: setGoal, takesText: true },
+  { opens: "(?:change|set) (?:the )?goal(?: to|(?=:))|new goal|the goal is now", act: setGoal, takesText: true },
   { opens: "(?:add (?:an? |the )?(?:new )?|new )constraint(?: that)?", act: addConstraint, takesText: true },
   { opens: "(?:drop|remove|delete|lift) (?:the )?constraint(?: that)?", act: dropConstraint, takesText: true },
   { opens: "(?:require|add) (?:an )?approval(?: for| on| before| to)?|ask (?:me )?before", act: requireApproval },
