@@ -99,7 +99,7 @@ async function answer(
 function orderOf({ method, item }: Pick<Result, "method" | "item">): string {
   const rank = METHODS.indexOf(method);
   const plan = typeof item.plan === "string" ? item.plan : "";
-  return `${rank} ${Object.keys(PROCEDURES).indexOf(item.procedure)} ${plan}`;
+  return `${rank} ${Object.keys(PROCEDURES).indexOf(item.procedure)} ${plan} ${JSON.stringify([item.run, item.done, item.outputs, item.failed])}`;
 }
 
 function plansAreMissing(cases: number, folder: string): string {

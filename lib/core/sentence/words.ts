@@ -3,3 +3,7 @@ export function wordsOf(text: string): string[] {
   const parted = text.normalize("NFC").replaceAll(/(?<=\p{Ll})(?=\p{Lu})/gu, " ");
   return parted.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
 }
+
+export function saysTheSame(text: string, other: string): boolean {
+  return wordsOf(text).join() === wordsOf(other).join();
+}

@@ -9,7 +9,7 @@ import { askModel, type ModelCall } from "../model";
 import { hiddenValueFinder } from "../model/hidden-values";
 import { readJson, type Checked } from "../model/read-reply";
 import { choiceOf } from "../model/reply-schema";
-import { toolChoices } from "../model/run-view";
+import { toolChoices } from "../model/tool-view";
 import { viewForRoute } from "./view";
 
 const LONGEST_TEXT = 1000;

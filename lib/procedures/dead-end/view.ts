@@ -4,7 +4,8 @@ import type { Json, JsonObject } from "../../core/json";
 import { allSteps, get } from "../../core/run/lookup";
 import { isOffBranch, type Run, type Step } from "../../core/run/state";
 import { excerpt, firstOf, sizeOf, withoutBlanks } from "../model/excerpt";
-import { viewSteps, viewTools } from "../model/run-view";
+import { viewSteps } from "../model/run-view";
+import { inDetail, viewTools } from "../model/tool-view";
 
 const MOST_TARGETS = 8;
 const MOST_BRANCHES = 6;
@@ -17,7 +18,7 @@ export function viewForRoute(run: Run, recovery: Recovery, room: number): JsonOb
   const targets = targetsAbove(run, recovery.step_id).slice(0, MOST_TARGETS);
   const earlier = backtracks.filter(({ id }) => id !== recovery.id).slice(-MOST_LESSONS);
   const sections = {
-    tools: viewTools(run.catalog.present, room * 0.25),
+    tools: viewTools(run.catalog.present, room * 0.25, inDetail),
     run: withoutBlanks({
       goal: excerpt(goal, room / 12),
       risk_level,

@@ -42,14 +42,15 @@ export type Answer<Value> = { value: Value } | { faults: Fault[]; problem: strin
 const ROOM = 13_000;
 const MOST_FAULTS = 20;
 const ECHO_ROOM = 3000;
+const ABOUT_EXAMPLES = "The first exchanges are examples from other runs. Take no fact from them.";
 
 /** Asks until a reply passes the schema and the check. Whatever the endpoint does, this rejects only on abort. */
 export async function askModel<Reply, Value>(question: Question<Reply, Value>): Promise<Answer<Value>> {
   const { model, prompt, signal, asked = question.schema } = question;
-  const { text, hash } = await loadPrompt(prompt);
+  const { instructions, examples, hash } = await loadPrompt(prompt);
   const format = { name: prompt, schema: strictSchemaOf(asked, question.choices) };
   // Some endpoints never show the model the schema that they are sent.
-  const system = `${text}\n${describeSchema(asked)}`;
+  const system = [instructions, describeSchema(asked), ABOUT_EXAMPLES].join("\n\n");
   let room = ROOM;
   const hide = <Part>(part: Part): Part => model.secrets?.mask(part) ?? part;
   const show = (): JsonObject => maskJson(hide(question.input(room))) as JsonObject;
@@ -60,6 +61,7 @@ export async function askModel<Reply, Value>(question: Question<Reply, Value>): 
     signal?.throwIfAborted();
     const input: RecordedTry["input"] = [
       { role: "system", content: system },
+      ...examples,
       { role: "user", content: writeSections(shown) },
       ...corrections,
     ];

@@ -88,3 +88,15 @@ export function withoutBlanks(fields: Record<string, unknown>): JsonObject {
 export function isCutMark(value: Json | undefined): boolean {
   return typeof value === "string" && value.startsWith(CUT);
 }
+
+/** The first item always fits. */
+export function takeWhileFitting<T>(items: T[], room: number, viewOf: (item: T, index: number) => Json): [T, Json][] {
+  const taken: [T, Json][] = [];
+  for (const [index, item] of items.entries()) {
+    const view = viewOf(item, index);
+    room -= sizeOf(view);
+    if (room < 0 && index > 0) break;
+    taken.push([item, view]);
+  }
+  return taken;
+}

@@ -1,8 +1,10 @@
 import { z } from "zod";
+import type { JsonObject } from "../../core/json";
 import { maskText } from "../../core/mask";
+import { signatureOf } from "./signature";
 
-/** The values that a reply can choose from, by the name of their list. */
-export type Choices = Record<string, readonly string[]>;
+/** The values that a reply can choose from, by the name of their list. With no list, any value will do. */
+export type Choices = Record<string, readonly string[] | undefined>;
 
 // A list may stand in a schema many times, and OpenAI takes 1,000 enum values in all.
 const MOST_CHOICES = 60;
@@ -18,27 +20,31 @@ export function choiceOf(list: string): z.ZodString {
  * What the schema gives out, as a strict JSON Schema. A field with a default is required there and optional when a
  * reply is read, so one zod schema both asks strictly and reads tolerantly.
  */
-export function strictSchemaOf(schema: z.ZodType, choices: Choices = {}): Record<string, unknown> {
+export function strictSchemaOf(schema: z.ZodType, choices: Choices = {}): JsonObject {
+  const hasNoChoice = (node: z.ZodType): boolean =>
+    choices[String(node.meta()?.choices)]?.length === 0 ||
+    (node instanceof z.ZodObject && Object.values<z.ZodType>(node.shape).some(hasNoChoice));
   const { $schema, ...strict } = z.toJSONSchema(schema, {
     io: "output",
-    override: ({ jsonSchema }) => {
+    override: ({ zodSchema, jsonSchema }) => {
       const names = [...new Set(choices[String(jsonSchema.choices)])];
       if (fitsEnum(names)) jsonSchema.enum = names;
+      // What cannot apply to this run is not offered.
+      if (zodSchema instanceof z.ZodUnion && jsonSchema.anyOf) {
+        jsonSchema.anyOf = jsonSchema.anyOf.filter((_, index) => !hasNoChoice(zodSchema.options[index] as z.ZodType));
+      }
       delete jsonSchema.choices;
       delete jsonSchema.default;
       if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
       if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
     },
   });
-  return strict;
+  return strict as JsonObject;
 }
 
 /** The schema for a prompt. It names no choices, so that the prompt is the same for every run and can be cached. */
 export function describeSchema(schema: z.ZodType): string {
-  const brief = JSON.stringify(strictSchemaOf(schema), (key, value: unknown) =>
-    key === "required" || key === "additionalProperties" ? undefined : value,
-  );
-  return `## The reply's JSON Schema\n\nEvery property is required, and no other is allowed.\n\n${brief}`;
+  return `## The reply's type\n\nOne JSON object, with every field:\n${signatureOf(strictSchemaOf(schema))}`;
 }
 
 /** Strict endpoints refuse quotes and line breaks in an enum. A name that looks like a secret is not sent. */

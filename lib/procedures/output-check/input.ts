@@ -4,7 +4,7 @@ import { isEnabled, type CheckSettings } from "../../core/check/failure-mode";
 import { isFinding, type StepVerdict } from "../../core/check/report";
 import type { Json, JsonObject } from "../../core/json";
 import { riskOfEffect, riskRank, type Risk } from "../../core/plan/tool";
-import { cutMark, excerpt, firstOf } from "../model/excerpt";
+import { cutMark, excerpt, firstOf, withoutBlanks } from "../model/excerpt";
 import { isBinding } from "./reply";
 
 /** A step of the run around the one that is judged. Its output is shown if the judged step read it. */
@@ -44,20 +44,20 @@ export function inputOf(background: Background, cases: readonly Case[], room: nu
       return applies && isEnabled(settings, mode.id, tool.name);
     }),
   );
-  return {
+  return withoutBlanks({
     known_failure_modes: excerpt(
       modes.map(({ id, description }) => `${id}: ${description}`),
       room / 6,
     ),
     goal: excerpt(goal, room / 15),
-    plan: excerpt(outline(plan, judged, read), room / 8),
+    plan: plan.length > 1 ? excerpt(outline(plan, judged, read), room / 8) : null,
     trace: firstOf(
       sources.map(({ id, output = null }) => ({ id, output })),
       MOST_READS,
       "steps",
     ).map((source) => excerpt(source, room / 8 / Math.min(sources.length, MOST_READS))),
     steps_to_judge: cases.map((item) => describe(item, background.risk_level, (room * 0.6) / cases.length)),
-  };
+  });
 }
 
 /** The whole of a small plan. Of a large one, the judged steps and their neighbours in the data flow. */
@@ -73,9 +73,9 @@ function describe({ step, output, ruleVerdict }: Case, runRisk: Risk, room: numb
   const { tool } = step;
   const ownRisk = riskOfEffect(tool.effect);
   const { status, failure_mode, evidence } = ruleVerdict;
-  return {
+  return withoutBlanks({
     step_id: step.id,
-    tool: { name: tool.name, description: excerpt(tool.description ?? "", room / 15), effect: tool.effect },
+    tool: withoutBlanks({ name: tool.name, description: excerpt(tool.description ?? null, room / 15), effect: tool.effect }),
     risk_level: riskRank(ownRisk) > riskRank(runRisk) ? ownRisk : runRisk,
     args: excerpt(step.args, room / 6),
     expect: excerpt(step.expect ?? null, room / 10),
@@ -85,5 +85,5 @@ function describe({ step, output, ruleVerdict }: Case, runRisk: Risk, room: numb
       ? { status, failure_mode, binding: isBinding(ruleVerdict), evidence: excerpt(evidence, room / 8) }
       : null,
     output: excerpt(output, room * 0.7),
-  };
+  });
 }

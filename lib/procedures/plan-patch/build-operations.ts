@@ -9,6 +9,7 @@ import { hiddenValueFinder } from "../model/hidden-values";
 import { readJson, type Checked } from "../model/read-reply";
 import { SHOWN_LINKS } from "../model/run-view";
 import { mergeArgs, realChanges, withoutArg } from "./merge-args";
+import { oneArgument } from "./one-argument";
 import type { ReplyOperation, StepChanges } from "./reply";
 import { SHOWN_CONSTRAINTS, shownConstraint } from "./view";
 
@@ -87,7 +88,7 @@ function wholeOperation(building: Building, written: ReplyOperation, path: strin
     case "SET_GOAL":
       return { ...common, goal: checked("goal", written.goal) };
     case "SET_CONSTRAINTS":
-      return { ...common, constraints: written.constraints && constraintsAfter(building, written.constraints, path) };
+      return { ...common, constraints: constraintsAfter(building, written, path) };
     case "GUIDE":
       return { ...common, text: checked("text", written.text) };
     default:
@@ -96,7 +97,7 @@ function wholeOperation(building: Building, written: ReplyOperation, path: strin
 }
 
 function changedStep(building: Building, base: StepDefinition, changes: StepChanges, path: string): object {
-  const { id, args, remove_args, depends_on, ...plain } = changes;
+  const { id, arg, value, args, remove_args, depends_on, ...plain } = changes;
   const { run } = building;
   let kept = base.args;
   for (const name of remove_args ?? []) {
@@ -108,8 +109,11 @@ function changedStep(building: Building, base: StepDefinition, changes: StepChan
   if (plain.tool !== null && base.tool !== undefined && plain.tool !== base.tool) {
     kept = carryArgs(kept, toolNamed(run, base.tool), toolNamed(run, plain.tool));
   }
-  const written = args?.trim() ? (jsonIn(building, args, `${path}/args`) ?? {}) : {};
-  if (!isJsonObject(written)) return refuse(building, "invalid_args", `${path}/args`, "`args` must hold a JSON object");
+  const several = args?.trim() ? (jsonIn(building, args, `${path}/args`) ?? {}) : {};
+  const one = arg === null ? {} : oneArgument(run, { ...base, tool: plain.tool ?? base.tool, args: kept }, arg, value);
+  if (typeof one === "string") return refuse(building, "invalid_args", `${path}/arg`, one);
+  if (!isJsonObject(several)) return refuse(building, "invalid_args", `${path}/args`, "`args` must hold a JSON object");
+  const written = mergeArgs(several, one);
   if (plain.title !== base.title) refuseHidden(building, plain.title, `${path}/title`);
   return {
     ...base,
@@ -126,9 +130,14 @@ function linksAfter(old: readonly string[], written: readonly string[]): string[
   return [...new Set([...written.filter((id) => !isCutMark(id)), ...old.slice(SHOWN_LINKS)])];
 }
 
-function constraintsAfter(building: Building, written: readonly string[], path: string): string[] {
+function constraintsAfter(building: Building, { constraints, add, drop }: ReplyOperation, path: string): string[] {
   const old = building.run.brief.constraints;
   const shown = old.slice(0, SHOWN_CONSTRAINTS);
+  const standing = constraints ?? shown.map(shownConstraint);
+  for (const text of drop.filter((each) => !standing.includes(each))) {
+    refuse(building, "invalid_field", `${path}/drop`, `There is no constraint "${text}". Copy it exactly`);
+  }
+  const written = [...standing.filter((text) => !drop.includes(text)), ...add];
   const restored = written
     .filter((text) => !isCutMark(text))
     .flatMap((text) => {

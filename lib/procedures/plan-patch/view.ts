@@ -1,11 +1,12 @@
-import type { Json, JsonObject } from "../../core/json";
+import { sameJson, type Json, type JsonObject } from "../../core/json";
 import type { Operation } from "../../core/patch/operation";
 import type { Patch } from "../../core/patch/patch";
 import type { Tool } from "../../core/plan/tool";
 import type { Run, Step } from "../../core/run/state";
 import { cutMark, excerpt, firstOf, sizeOf, withoutBlanks } from "../model/excerpt";
-import { viewSteps, viewTools } from "../model/run-view";
+import { viewSteps } from "../model/run-view";
 import { withinTokens } from "../model/tokens";
+import { inBrief, inDetail, viewTools } from "../model/tool-view";
 import { rankSteps, rankTools } from "./relevance";
 
 /** So many of the run's constraints are shown. The others are kept whatever the model writes. */
@@ -14,7 +15,17 @@ export const SHOWN_CONSTRAINTS = 20;
 /** Leaves room for the prompt and an instruction in 8,000 tokens. */
 const MOST_TOKENS = 4600;
 
-type Ranked = { focus: Step[]; others: Step[]; tools: Tool[] };
+/** The catalog is in brief, and so the same for every run of an agent. The likeliest tool follows in full. */
+const DETAILED_TOOLS = 1;
+
+const WISHES: Record<Patch["type"] & string, string | null> = {
+  REDIRECTION: null,
+  STEP_REJECTION: "to reject a step",
+  GOAL_MODIFICATION: "a new goal",
+  CONSTRAINT_CHANGE: "new constraints",
+};
+
+type Ranked = { closest: Step[]; focus: Step[]; others: Step[]; tools: Tool[] };
 
 export function shownConstraint(constraint: string): string {
   return String(excerpt(constraint, 300));
@@ -28,9 +39,10 @@ export function viewForPatch(run: Run, patch: Patch, room: number): JsonObject {
   return { ...records, operator: viewOperator(patch, room) };
 }
 
-function viewRecords(run: Run, patch: Patch, { focus, others, ...ranked }: Ranked, room: number): JsonObject {
+function viewRecords(run: Run, patch: Patch, { closest, focus, others, ...ranked }: Ranked, room: number): JsonObject {
   const { goal, risk_level, constraints, guidance } = run.brief;
-  const tools = viewTools(ranked.tools, room * 0.3);
+  const tools = viewTools(ranked.tools, room * 0.35, inBrief);
+  const tool_details = ranked.tools.slice(0, DETAILED_TOOLS).flatMap((tool) => detailsOf(tool, room / 16));
   const brief = withoutBlanks({
     goal: excerpt(goal, room / 12),
     risk_level,
@@ -40,8 +52,19 @@ function viewRecords(run: Run, patch: Patch, { focus, others, ...ranked }: Ranke
   });
   const earlier = patch.patch_operations.map((operation) => viewOperation(operation, room / 20));
   const draft = earlier.length > 0 ? excerpt(earlier, room / 4) : undefined;
-  const left = Math.max(room - sizeOf(tools) - sizeOf(brief) - sizeOf(draft), room / 3);
-  return withoutBlanks({ tools, run: brief, steps: viewSteps(run, focus, others, left), draft });
+  const likely_steps = closest.map((step) => viewLikely(step, room / 60));
+  const left = Math.max(room - sizeOf(tools) - sizeOf(tool_details) - sizeOf(brief) - sizeOf(draft), room / 3);
+  return withoutBlanks({ tools, run: brief, steps: viewSteps(run, focus, others, left), tool_details, draft, likely_steps });
+}
+
+/** Said again beside the operator's words, where a small model looks. */
+function viewLikely({ definition: { id, tool, args }, status }: Step, room: number): JsonObject {
+  return withoutBlanks({ id, tool, args: excerpt(args, room), status: status === "pending" ? null : status });
+}
+
+function detailsOf(tool: Tool, room: number): JsonObject | [] {
+  const details = inDetail(tool, room);
+  return sameJson(details, inBrief(tool, room)) ? [] : details;
 }
 
 function viewOperator({ type, step_id, instruction, notes, clarifications }: Patch, room: number): JsonObject {
@@ -53,7 +76,7 @@ function viewOperator({ type, step_id, instruction, notes, clarifications }: Pat
   );
   const skipped = Math.max(0, exchanges.length - 8);
   return withoutBlanks({
-    type,
+    wants: WISHES[type],
     selected_step: step_id,
     instruction,
     notes: excerpt(notes, room / 6),

@@ -1,0 +1,56 @@
+import { isJsonObject, stringifyJson, type Json, type JsonObject } from "../../core/json";
+import { clip } from "../../core/text";
+import { wordsOf } from "../../core/sentence/words";
+
+const DEEPEST = 6;
+const LONGEST_NOTE = 200;
+const LIMITS = ["format", "pattern", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "default"];
+const EMPTY_WORDS = new Set(wordsOf("the a an of to be for in on is which that this used given"));
+
+/**
+ * A JSON Schema as TypeScript would write it, which takes about half the tokens. With `notesBeyond`, each field has its
+ * limits, and its description unless that only repeats those words and the field's name.
+ */
+export function signatureOf(schema: JsonObject, { notesBeyond }: { notesBeyond?: string } = {}): string {
+  const known = new Set([...EMPTY_WORDS, ...wordsOf(notesBeyond ?? "")]);
+  const definitions = [schema.$defs, schema.definitions].filter(isJsonObject).flatMap(Object.entries);
+
+  function typeOf(node: Json | undefined, depth: number): string {
+    if (!isJsonObject(node) || depth > DEEPEST) return "any";
+    const { $ref, anyOf, oneOf, allOf, type, items, properties, required } = node;
+    const inner = (child: Json | undefined): string => typeOf(child, depth + 1);
+    if (typeof $ref === "string") return $ref.slice($ref.lastIndexOf("/") + 1);
+    const values = "const" in node ? [node.const] : node.enum;
+    if (Array.isArray(values)) return values.map(literal).join("|");
+    if (isJsonObject(properties)) {
+      const needed = new Set(Array.isArray(required) ? required : []);
+      const fields = Object.entries(properties).map(
+        ([name, field]) => `${name}${needed.has(name) ? "" : "?"}: ${inner(field)}${noteOn(name, field)}`,
+      );
+      return `{${fields.join(", ")}}`;
+    }
+    const members = anyOf ?? oneOf;
+    if (Array.isArray(members)) return members.map((member) => typeOf(member, depth + 0.5)).join(" | ");
+    if (Array.isArray(allOf)) return allOf.map(inner).join(" & ");
+    if (isJsonObject(items)) return inner(items).replace(/^.*[|&].*$/s, "($&)") + "[]";
+    return type === undefined ? "any" : [type].flat().join("|");
+  }
+
+  function noteOn(name: string, field: Json): string {
+    if (notesBeyond === undefined || !isJsonObject(field)) return "";
+    const description = typeof field.description === "string" ? field.description : "";
+    const named = new Set(wordsOf(name));
+    const saysMore = wordsOf(description).some((word) => !known.has(word) && !named.has(word));
+    const limits = LIMITS.filter((limit) => limit in field).map((limit) => `${limit} ${literal(field[limit])}`);
+    const notes = [...(saysMore ? [clip(description, LONGEST_NOTE)] : []), ...limits];
+    return notes.length > 0 ? ` (${notes.join("; ")})` : "";
+  }
+
+  const named = definitions.map(([name, definition]) => `; ${name} = ${typeOf(definition, 0)}`);
+  return typeOf(schema, 0) + named.join("");
+}
+
+/** Single quotes need no escape inside the JSON of a prompt. */
+function literal(value: Json | undefined): string {
+  return typeof value === "string" ? `'${value}'` : stringifyJson(value);
+}

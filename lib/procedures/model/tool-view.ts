@@ -1,0 +1,50 @@
+import type { Json, JsonObject } from "../../core/json";
+import type { Tool } from "../../core/plan/tool";
+import type { Run } from "../../core/run/state";
+import { saysTheSame } from "../../core/sentence/words";
+import { cutMark, excerpt, takeWhileFitting, withoutBlanks } from "./excerpt";
+import { signatureOf } from "./signature";
+
+type ToolView = (tool: Tool, room: number) => JsonObject;
+
+/** The agent of an open run may call a tool that it never declared. */
+export function toolChoices({ head, catalog }: Run): string[] | undefined {
+  return head.open || catalog.present.length === 0 ? undefined : catalog.present.map(({ name }) => name);
+}
+
+/** Tools in the given view while that fits, and then by name alone. They keep one order, for the endpoint's cache. */
+export function viewTools(ranked: Tool[], room: number, view: ToolView): Json[] {
+  const described = takeWhileFitting(ranked, room * 0.8, (tool) => view(tool, room / 4));
+  const named = takeWhileFitting(ranked.slice(described.length), room * 0.2, (tool) => tool.name);
+  const shown = [...described, ...named].sort(([left], [right]) => (left.name < right.name ? -1 : 1));
+  const hidden = ranked.length - shown.length;
+  return [...shown.map(([, each]) => each), ...(hidden > 0 ? [cutMark(hidden, "tools")] : [])];
+}
+
+export function inDetail(tool: Tool, room: number): JsonObject {
+  const { name, description = "", input_schema } = tool;
+  return withoutBlanks({
+    ...inBrief(tool, room),
+    description: description === "" || saysTheSame(description, name) ? null : excerpt(description, room / 4),
+    takes: signatureIn(room, input_schema, `${name} ${description}`),
+  });
+}
+
+/** With the first sentence of its description, and no notes on its arguments. */
+export function inBrief(tool: Tool, room: number): JsonObject {
+  const { name, effect, description = "", compensate_with, requires_approval, input_schema } = tool;
+  const [opening = ""] = description.split(/(?<=\.)\s/, 1);
+  return withoutBlanks({
+    name,
+    effect,
+    description: opening === "" || saysTheSame(opening, name) ? null : excerpt(opening, room / 8),
+    compensate_with,
+    requires_approval,
+    takes: signatureIn(room / 2, input_schema),
+  });
+}
+
+function signatureIn(room: number, schema: JsonObject = {}, notesBeyond?: string): Json {
+  const signature = signatureOf(schema, { notesBeyond });
+  return signature === "any" || signature === "object" ? null : excerpt(signature, room);
+}
