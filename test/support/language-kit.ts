@@ -106,5 +106,7 @@ export async function scriptedCall(settings = {}) {
 
 /** The JSON in each `<name>` section of a prompt's text. */
 export function sections(text: string, name: string) {
-  return [...text.matchAll(new RegExp(`^<${name}>\\n([^<]*)\\n</${name}>$`, "gm"))].map((match) => JSON.parse(match[1]!));
+  return [...text.matchAll(new RegExp(`^<${name}>\\n([^<]*)\\n</${name}>$`, "gm"))].map((match) =>
+    JSON.parse(match[1]!),
+  );
 }

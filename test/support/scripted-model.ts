@@ -10,6 +10,8 @@ export interface ModelRequest {
   schema: string;
   /** All messages, joined. */
   text: string;
+  /** The message about the run: after the prompt's examples, and before any correction. */
+  input: string;
   authorization: string | undefined;
   body: {
     model: string;
@@ -56,7 +58,8 @@ export async function startScriptedModel(): Promise<ScriptedModel> {
     if (!body) return void response.destroy();
     const schema = body.response_format?.json_schema.name ?? "";
     const text = body.messages.map((message) => message.content).join("\n");
-    const request = { schema, text, authorization: incoming.headers.authorization, body };
+    const input = body.messages.findLast(({ role, content }) => role === "user" && !content.includes("<errors>"));
+    const request = { schema, text, input: input?.content ?? "", authorization: incoming.headers.authorization, body };
     requests.push(request);
     const unscripted = { status: 400, error: { message: `No reply is scripted for "${schema}"` } };
     const script = queues.get(schema)?.shift() ?? standing.get(schema) ?? unscripted;

@@ -34,12 +34,7 @@ async function ask(run: TestRun, ...scripted) {
   return {
     draft,
     codes: codes(),
-    sent: endpoint.requests.map(({ body }) =>
-      body.messages
-        .slice(1)
-        .map(({ content }) => content)
-        .join("\n"),
-    ),
+    sent: endpoint.requests.map(({ text, input }) => text.slice(text.lastIndexOf(input))),
   };
 }
 

@@ -43,8 +43,12 @@ describe("a request", () => {
     expect(strict).toBe(true);
     expect(schema).toMatchObject({ required: ["answer", "note"], additionalProperties: false });
     expect(JSON.stringify(schema)).not.toContain("default");
-    expect(body.messages[0]!.content.startsWith(prompt)).toBe(true);
-    expect(body.messages[0]!.content).toContain(JSON.stringify((schema as any).properties));
+    const [system, ...turns] = body.messages;
+    const [instructions, examples] = prompt.split("## Examples");
+    expect(system!.content.startsWith(instructions!.trim())).toBe(true);
+    expect(system!.content).toContain("{answer: integer, note: string|null}");
+    expect(turns.map(({ role }) => role)).toEqual(["user", "assistant", "user", "assistant", "user"]);
+    for (const { content } of turns.slice(0, -1)) expect(examples).toContain(content);
     expect(tries).toMatchObject([
       {
         number: 1,
@@ -138,7 +142,7 @@ describe("a reply", () => {
     expect(await ask({ onTry, onRetry: "Be careful." })).toEqual({ value: 4 });
     expect(seen).toEqual([1, 2, 3]);
     const [first, , last] = endpoint.requests;
-    expect(last!.body.messages.slice(0, 2)).toEqual(first!.body.messages);
+    expect(last!.body.messages.slice(0, -4)).toEqual(first!.body.messages);
     expect(sections(last!.text, "errors")).toMatchObject([
       [{ code: "invalid_field", path: "/answer" }],
       [{ message: "5 is wrong" }],
@@ -215,7 +219,7 @@ describe("a failure", () => {
     const { endpoint, ask } = await setUp();
     endpoint.reply(PROMPT, failing(400, "the request exceeds the available context size"), good);
     expect(await ask({ input: (room) => ({ record: excerpt("word ".repeat(50_000), room) }) })).toEqual({ value: 4 });
-    const [first, second] = endpoint.requests.map(({ body }) => body.messages[1]!.content.length);
+    const [first, second] = endpoint.requests.map(({ input }) => input.length);
     expect(second).toBeLessThan(first! / 2);
   });
 });

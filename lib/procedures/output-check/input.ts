@@ -75,7 +75,11 @@ function describe({ step, output, ruleVerdict }: Case, runRisk: Risk, room: numb
   const { status, failure_mode, evidence } = ruleVerdict;
   return withoutBlanks({
     step_id: step.id,
-    tool: withoutBlanks({ name: tool.name, description: excerpt(tool.description ?? null, room / 15), effect: tool.effect }),
+    tool: withoutBlanks({
+      name: tool.name,
+      description: excerpt(tool.description ?? null, room / 15),
+      effect: tool.effect,
+    }),
     risk_level: riskRank(ownRisk) > riskRank(runRisk) ? ownRisk : runRisk,
     args: excerpt(step.args, room / 6),
     expect: excerpt(step.expect ?? null, room / 10),

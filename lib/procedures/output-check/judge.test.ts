@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { afterEach, beforeEach, describe, expect, it } from "vitest";
+import { sections } from "../../../test/support/language-kit";
 import { startScriptedModel, type ScriptedModel } from "../../../test/support/scripted-model";
 import { checkStep, needsReview } from "../../core/check/check-step";
 import type { CheckedStep } from "../../core/check/checked-step";
@@ -71,7 +72,7 @@ describe("judgeStepWithModel", () => {
 
   it("shows the goal, the trace, the modes and the step's own risk, and no secret", async () => {
     await judge({ ...rates, tool: { ...rates.tool, effect: "financial" } }, sound);
-    const input = tries[0]!.input[1]!.content;
+    const input = tries[0]!.input.at(-1)!.content;
     for (const part of ["Price the order", "Tuesday 4 March", "blocked_page", "today's", '"risk_level":"high"']) {
       expect(input).toContain(part);
     }
@@ -80,7 +81,7 @@ describe("judgeStepWithModel", () => {
 
   it("cuts a large output to fit", async () => {
     await judge({ ...rates, output: "word ".repeat(1e5) }, sound);
-    expect(tries[0]!.input[1]!.content.length).toBeLessThan(15_000);
+    expect(tries[0]!.input.at(-1)!.content.length).toBeLessThan(15_000);
   });
 
   it.each([
@@ -136,7 +137,7 @@ describe("judgeRunWithModel", () => {
 
   it("judges steps with criteria first in a long run, and says how many it left to the rules", async () => {
     endpoint.always("output-check", ({ body }) => {
-      const ids = [...body.messages[1]!.content.matchAll(/"step_id":"(\w+)"/g)];
+      const ids = [...body.messages.at(-1)!.content.matchAll(/"step_id":"(\w+)"/g)];
       return reply(...ids.map(([, step_id]) => ({ ...sound, step_id })));
     });
     const report = await judgeRun([...many, rates]);
@@ -157,12 +158,11 @@ describe("judgeRunWithModel", () => {
 
 it("teaches with examples that pass its own validator", () => {
   const prompt = readFileSync(new URL("../../../prompts/output-check.md", import.meta.url), "utf8");
-  const blocks = [...prompt.matchAll(/```json\n([^`]+)```/g)].map(([, text]) => JSON.parse(text!));
-  expect(blocks.length).toBeGreaterThanOrEqual(4);
-  for (let index = 0; index < blocks.length; index += 2) {
-    const { step_id: id, output } = blocks[index];
+  const replies = [...prompt.matchAll(/^Reply: (.*)$/gm)].map(([, text]) => JSON.parse(text!));
+  expect(replies).toHaveLength(4);
+  for (const [index, [{ step_id: id, output }]] of sections(prompt, "steps_to_judge").entries()) {
     const step = { ...rates, id, output };
-    const checked = checkReply(replySchema.parse(blocks[index + 1]), [
+    const checked = checkReply(replySchema.parse(replies[index]), [
       { step, output, ruleVerdict: checkStep(step, settings) },
     ]);
     expect(checked).toHaveProperty("value");

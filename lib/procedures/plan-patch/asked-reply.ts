@@ -43,7 +43,8 @@ function onStep(names: string | string[], targets: string, fields: z.ZodRawShape
 
 /**
  * A strict schema makes the model write every field of an object, so each operation and each change has an object of
- * its own. `replySchema` reads all of them, and what an endpoint with no schema support makes of them.
+ * its own. `replySchema` reads all of them, and what an endpoint with no schema support makes of them. No summary is
+ * asked for: a model's repeats the operator's wish, even over operations that do something else.
  */
 export const askedReplySchema = z.object({
   question: text.nullable(),
@@ -63,7 +64,6 @@ export const askedReplySchema = z.object({
       onRun("GUIDE", { text }),
     ]),
   ),
-  override_summary: text.nullable(),
 });
 
 export function choicesForPatch(run: Run, patch: Patch): Choices {

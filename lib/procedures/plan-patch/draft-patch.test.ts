@@ -18,7 +18,7 @@ async function drafted(test: TestRun, replies: object[], patch = instruct(test, 
   const kit = await scriptedCall();
   kit.endpoint.reply("plan-patch", ...replies.map((json) => ({ json })));
   const draft: any = await draftPatchWithModel({ ...kit.call, run: test.run, patch });
-  const shown = (name) => sections(kit.endpoint.requests[0]!.body.messages[1]!.content, name)[0];
+  const shown = (name) => sections(kit.endpoint.requests[0]!.input, name)[0];
   return { ...kit, draft, shown, step: draft.operations?.[0]?.new_step_definition };
 }
 
@@ -65,7 +65,55 @@ describe("a change to a step", () => {
   });
 });
 
+describe("one argument", () => {
+  it.each([
+    ["refund", "amount", "40.50", { order_id: 1042, amount: 40.5, card: "visa" }],
+    ["refund", "card", 4242, { card: "4242" }],
+    ["email", "options.urgent", "true", { options: { urgent: true, copies: ["a", "b"] } }],
+    ["email", "address", 'say "hi", twice', { address: 'say "hi", twice' }],
+    ["email", "address", "", { address: "" }],
+  ])("of %s, %s, takes %j as the type that it needs", async (id, arg, value, args) => {
+    expect((await drafted(stuckRefund(), [replyOf(modify(id, { arg, value }))])).step.args).toMatchObject(args);
+  });
+
+  it.each([
+    ["email", "amount", 40, 'It belongs to "refund"'],
+    ["email", "colour", "red", "Use `args` to add one"],
+    ["email", "options.copies.0", "c", "has no argument"],
+    ["refund", "amount.path", "/net", "has no argument"],
+    ["refund", "amount", "plenty", "number"],
+  ])("of %s, %s, is refused with %j", async (id, arg, value, message) => {
+    const { tries } = await drafted(stuckRefund(), [replyOf(modify(id, { arg, value })), { question: "?" }]);
+    expect(tries[0]!.errors).toMatchObject([{ code: "invalid_args", message: expect.stringContaining(message) }]);
+  });
+});
+
 describe("the other operations", () => {
+  it("are read by the names that are asked for", async () => {
+    const { draft } = await drafted(stuckRefund(), [
+      replyOf(
+        { operation: "AGAIN", target_step_id: "refund" },
+        { operation: "NEW_STEP", new_step_definition: { id: "check", tool: "get_order", args: "{}" } },
+        { operation: "WAIT_FOR", target_step_id: "email", new_step_definition: { depends_on: ["check"] } },
+      ),
+    ]);
+    expect(draft.operations.map(({ operation }) => operation)).toEqual(["RETRY", "INSERT", "REORDER"]);
+  });
+
+  it("add and drop constraints, and keep the others", async () => {
+    const change = (drop) => replyOf({ operation: "SET_CONSTRAINTS", add: ["Write in French"], drop: [drop] });
+    const { draft, codes } = await drafted(stuckRefund(), [change("English"), change("Write to customers in English")]);
+    expect(codes()).toEqual(["invalid_field", ""]);
+    expect(draft.operations[0].constraints).toEqual(["Never refund more than was paid", "Write in French"]);
+  });
+
+  it("are offered only where the run has a step for them", async () => {
+    const offered = async (test) =>
+      JSON.stringify((await drafted(test, [{ question: "?" }])).endpoint.requests[0]!.body.response_format);
+    expect(await offered(stuckRefund())).toContain("AGAIN");
+    expect(await offered(new TestRun({ steps: [{ id: "a", tool: "look" }] }))).not.toMatch(/AGAIN|ACCEPT|SWITCH/);
+  });
+
   it.each([
     [{ operation: "SET_GOAL", goal: "Send a voucher" }, {}],
     [{ operation: "SET_CONSTRAINTS", constraints: [] }, {}],
@@ -235,7 +283,6 @@ it("shows the operator's answers and the earlier draft, and refines that draft",
     respond(test, first.draft, "Only 40"),
   );
   expect(second.shown("operator")).toEqual({
-    type: "REDIRECTION",
     selected_step: "refund",
     instruction: "Pay another way",
     notes: "The customer called",
@@ -272,15 +319,26 @@ it("cuts 5,000 steps and 500 tools to those that the override is about", async (
 
 it("shows less of a plan whose text takes many tokens", async () => {
   const shownLength = async (letter: string) => {
-    const steps = Array.from({ length: 200 }, (_, index) => ({
+    const steps = Array.from({ length: 80 }, (_, index) => ({
       id: `s${index}`,
       tool: "look",
-      title: letter.repeat(99),
+      title: letter.repeat(120),
     }));
     return stringifyJson((await drafted(new TestRun({ steps }), [{ question: "?" }])).shown("steps")).length;
   };
   const [prose, digits, chinese] = [await shownLength("a"), await shownLength("7"), await shownLength("单")];
   expect([prose > 11_000, digits < 7000, chinese < 4000]).toEqual([true, true, true]);
+});
+
+it.each([
+  ["tell the custmoer later", {}, ["email"]],
+  ["the restocking was wrong", {}, ["restock"]],
+  ["tell the customer later", { step_id: "record" }, ["record"]],
+  ["try something else", {}, ["refund"]],
+])("points %j at the likely step", async (said, more, ids) => {
+  const test = stuckRefund();
+  const { shown } = await drafted(test, [{ question: "?" }], instruct(test, said, more));
+  expect(shown("likely_steps").map(({ id }) => id)).toEqual(ids);
 });
 
 it("keeps a new order through a later change to the same step, and makes two changes one", async () => {
@@ -306,16 +364,12 @@ describe("the prompt's examples", () => {
   const [steps] = sections(prompt, "steps");
 
   function exampleRun() {
-    const definitions = steps.map(({ waits_for_person, ...step }) => step);
     const test = new TestRun({
       ...sections(prompt, "run")[0],
       tools: sections(prompt, "tools")[0],
-      steps: definitions,
+      steps,
     });
-    for (const { status, output, error } of steps) {
-      if (status === "succeeded") test.finish(output);
-      if (status === "failed") test.fail(test.next(1)[0], { kind: "invalid", message: error });
-    }
+    test.finish(steps[0].output);
     return test;
   }
 
@@ -328,6 +382,6 @@ describe("the prompt's examples", () => {
     expect(codes()).toEqual([""]);
     expect(JSON.stringify(askedReplySchema.parse(reply))).toBe(JSON.stringify(reply));
     if (reply.question) return;
-    expect(applied(exampleRun(), draft.operations).diff.side_effects.filter((effect) => !effect.undone_by)).toEqual([]);
+    expect(applied(exampleRun(), draft.operations).diff.side_effects).toEqual([]);
   });
 });

@@ -89,7 +89,9 @@ function wordMatcher(said: readonly string[]): (word: string) => string | [] {
   const found = new Map<string, string | []>(said.map((word) => [word, word]));
   const inexact = [...found.keys()].filter((word) => LONG_WORD.test(word)).slice(0, MOST_INEXACT);
   const isLike = (word: string, other: string): boolean =>
-    word.slice(0, 5) === other.slice(0, 5) || distance(word, other) <= (word.length < 8 ? 1 : 2) || sorted(word) === sorted(other);
+    word.slice(0, 5) === other.slice(0, 5) ||
+    distance(word, other) <= (word.length < 8 ? 1 : 2) ||
+    sorted(word) === sorted(other);
   return (word) => {
     if (!found.has(word)) found.set(word, (LONG_WORD.test(word) && inexact.find((other) => isLike(word, other))) || []);
     return found.get(word) ?? [];

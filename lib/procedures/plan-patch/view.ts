@@ -54,7 +54,14 @@ function viewRecords(run: Run, patch: Patch, { closest, focus, others, ...ranked
   const draft = earlier.length > 0 ? excerpt(earlier, room / 4) : undefined;
   const likely_steps = closest.map((step) => viewLikely(step, room / 60));
   const left = Math.max(room - sizeOf(tools) - sizeOf(tool_details) - sizeOf(brief) - sizeOf(draft), room / 3);
-  return withoutBlanks({ tools, run: brief, steps: viewSteps(run, focus, others, left), tool_details, draft, likely_steps });
+  return withoutBlanks({
+    tools,
+    run: brief,
+    steps: viewSteps(run, focus, others, left),
+    tool_details,
+    draft,
+    likely_steps,
+  });
 }
 
 /** Said again beside the operator's words, where a small model looks. */
