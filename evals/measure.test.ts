@@ -68,9 +68,9 @@ it("measures each procedure by each method, and holds the patches against the ba
   });
   const route = {
     lessons_from_dead_end: "",
-    dead_end_detected: true,
-    backtrack_target_step_id: "source",
-    alternative_branch_id: "market",
+    way_on: { take: "untried_branch", branch: "market" },
+    rationale: "Another host",
+    confidence: "high",
   };
   const evidence = [{ path: "/city", quote: "Lima", note: "Another city" }];
   const verdict = { step_id: "step", evidence, status: "failure", recoverable: true, recommended_action: "retry" };
@@ -81,7 +81,7 @@ it("measures each procedure by each method, and holds the patches against the ba
   });
   endpoint.reply("escalation-report", report("It got a 503"), report("It was refused"));
   endpoint.reply("report-judge", { json: { unsupported: ["Waiting"] } });
-  endpoint.reply("dead-end", { json: { ...route, next_action: { rationale: "Another host" }, confidence: "high" } });
+  endpoint.reply("dead-end", { json: route });
   endpoint.reply("output-check", { json: { steps: [verdict], summary: "Wrong city" } });
 
   const { results, problems, text } = await run({ methods: METHODS, judge: "stronger" });

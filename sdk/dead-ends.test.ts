@@ -132,10 +132,8 @@ it("waits for the model: for its way out of a dead end, and for its judgement of
   model.reply("dead-end", {
     json: {
       lessons_from_dead_end: "The index is stale",
-      dead_end_detected: true,
-      backtrack_target_step_id: "c1",
-      alternative_branch_id: "maker",
-      next_action: { tool_name: "find", arguments: '{"site":"maker"}', rationale: "The maker knows" },
+      way_on: { take: "new_branch", tool_name: "find", arguments: '{"site":"maker"}', decision_point: "c1", branch: "maker" },
+      rationale: "The maker knows",
       confidence: "high",
     },
   });

@@ -58,10 +58,8 @@ afterAll(() => model.close());
 const toWeb = (confidence) => ({
   json: {
     lessons_from_dead_end: "The API is gone",
-    dead_end_detected: true,
-    backtrack_target_step_id: "source",
-    alternative_branch_id: "web",
-    next_action: { rationale: "Scrape it" },
+    way_on: { take: "untried_branch", branch: "web" },
+    rationale: "Scrape it",
     confidence,
   },
 });

@@ -145,10 +145,8 @@ describe("recoverFromDeadEnd", () => {
   it("takes the branch that the model chooses", async () => {
     const model = await scripted("dead-end", {
       lessons_from_dead_end: "a and b share a source",
-      dead_end_detected: true,
-      backtrack_target_step_id: "fork",
-      alternative_branch_id: "c",
-      next_action: { rationale: "It has its own source" },
+      way_on: { take: "untried_branch", branch: "c" },
+      rationale: "It has its own source",
       confidence: "high",
     });
     const result = await recoverFromDeadEnd({ ...failing(forked, "a"), model });

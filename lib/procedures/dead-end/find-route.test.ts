@@ -34,32 +34,51 @@ async function ask(run: TestRun, ...scripted) {
   return {
     draft,
     codes: codes(),
+    ways: endpoint.requests[0]!.body.response_format.json_schema.schema.properties.way_on.anyOf.map(
+      ({ properties }) => properties,
+    ),
     sent: endpoint.requests.map(({ text, input }) => text.slice(text.lastIndexOf(input))),
   };
 }
 
-test.each(replies.map((_, index) => index))(
-  "the prompt's example %i is what the model would see, and passes",
-  async (index) => {
-    const { draft, codes, sent } = await ask(exampleRun(index), replies[index]);
-    for (const name of ["run", "decision_points", "dead_end"])
-      expect(sections(sent[0]!, name)).toEqual([sections(prompt, name)[index]]);
-    expect([codes, draft]).toMatchObject([
-      [""],
-      { route: { backtrack_target_step_id: replies[index].backtrack_target_step_id } },
-    ]);
-  },
-);
+const [PERSON, CORRECTED, NEW, UNTRIED] = [0, 1, 2, 3];
+const route = (dead_end_detected, backtrack_target_step_id, alternative_branch_id, tool_name, args = {}) => ({
+  dead_end_detected,
+  backtrack_target_step_id,
+  alternative_branch_id,
+  next_action: { tool_name, arguments: args },
+});
+
+test.each([
+  [PERSON, route(true, null, null, null)],
+  [CORRECTED, route(false, null, null, "query", { table: "tickets" })],
+  [NEW, route(true, "method", "label", "read_label", { photo: "p9" })],
+  [UNTRIED, route(true, "source", "almanac", null)],
+])("the prompt's example %i is what the model would see, and passes", async (index, expected) => {
+  const { draft, codes, sent } = await ask(exampleRun(index), replies[index]);
+  for (const name of ["run", "decision_points", "dead_end"])
+    expect(sections(sent[0]!, name)).toEqual([sections(prompt, name)[index]]);
+  expect([codes, draft]).toMatchObject([[""], { route: expected }]);
+});
 
 test("a route that the validator refuses is asked for again with the reason, once", async () => {
-  const wrong = { ...replies[0], backtrack_target_step_id: "tides" };
-  const mended = await ask(exampleRun(0), wrong, replies[0]);
+  const wrong = { ...replies[NEW], way_on: { ...replies[NEW].way_on, decision_point: "scan" } };
+  const mended = await ask(exampleRun(NEW), wrong, replies[NEW]);
   expect([mended.codes, mended.sent[1]]).toEqual([
     ["invalid_target", ""],
     expect.stringContaining("no decision point above"),
   ]);
-  const failed = await ask(exampleRun(0), wrong, wrong, replies[0]);
+  const failed = await ask(exampleRun(NEW), wrong, wrong, replies[NEW]);
   expect([failed.codes.length, failed.draft]).toEqual([2, { problem: expect.stringContaining("2 tries") }]);
+});
+
+test("only untried branches are offered, and the live one is refused", async () => {
+  const live = { ...replies[UNTRIED], way_on: { take: "untried_branch", branch: "feed" } };
+  const { codes, sent, ways } = await ask(exampleRun(UNTRIED), live, replies[UNTRIED]);
+  expect([codes, sent[1]]).toEqual([["unknown_branch", ""], expect.stringMatching(/There are: .*hourly.*almanac/)]);
+  expect(ways[0].branch.enum).toEqual(["hourly", "almanac"]);
+  const none = await ask(exampleRun(NEW), replies[NEW]);
+  expect(none.ways.flatMap(({ take }) => take.enum)).toEqual(["corrected_call", "new_branch", "person"]);
 });
 
 test("a secret is not sent, and its mask cannot come back as an argument", async () => {
@@ -68,10 +87,10 @@ test("a secret is not sent, and its mask cannot come back as an argument", async
     { id: "count", tool: "query", args: { api_key: "test-secret-123" }, branch: "sql" },
   ];
   const masked = {
-    ...replies[1],
-    next_action: { tool_name: "query", arguments: '{"api_key":"[masked]","n":1}', rationale: "Again" },
+    ...replies[CORRECTED],
+    way_on: { take: "corrected_call", tool_name: "query", arguments: { api_key: "[masked]", n: 1 } },
   };
-  const { codes, sent } = await ask(exampleRun(1, { steps }), masked, masked);
+  const { codes, sent } = await ask(exampleRun(CORRECTED, { steps }), masked, masked);
   expect([codes[0], sent[0]!.includes("test-secret-123")]).toEqual(["hidden_value", false]);
 });
 
@@ -88,6 +107,6 @@ test("the prompt for 5,000 steps stays small", async () => {
     { id: "first", tool: "look", branch: "a" },
     ...others.map((step) => (step.branch === "b" ? { ...step, depends_on: [] } : step)),
   ];
-  const { sent } = await ask(stuck({ steps }, "Gone"), replies[2]);
+  const { sent } = await ask(stuck({ steps }, "Gone"), replies[PERSON]);
   expect(sent[0]!.length).toBeLessThan(16_000);
 });
