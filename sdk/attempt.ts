@@ -41,14 +41,16 @@ export class Attempt {
 
   /** `wantedTasks` is asked once the tool has ended: how many tasks to take with the receipt. */
   async perform(functions: ToolFunctions, wantedTasks?: () => Promise<number>): Promise<Report> {
-    const reported = new AbortController();
-    const beats = setInterval(() => void this.#beat(reported.signal), (this.#task.lease_s * 1000) / 3);
+    // Signals are costly to make and to abort, and most attempts end before their first beat.
+    let reported: AbortController | undefined;
+    const beat = (): void => void this.#beat((reported ??= new AbortController()).signal);
+    const beats = setInterval(beat, (this.#task.lease_s * 1000) / 3);
     try {
       const result = await this.#runTool(functions);
       return await this.#report(result, (await wantedTasks?.()) ?? 0);
     } finally {
       clearInterval(beats);
-      reported.abort();
+      reported?.abort();
     }
   }
 

@@ -96,7 +96,6 @@ export class Connection {
     onRetry?: (setback: Setback) => void,
   ): Promise<Answer> {
     const { idempotencyKey = randomUUID(), cancel } = request;
-    const stop = anyOf(request.stop, cancel);
     return pRetry(() => this.#send<Answer>(method, path, { ...request, idempotencyKey }), {
       retries: Infinity,
       minTimeout: 100,
@@ -106,6 +105,7 @@ export class Connection {
       signal: cancel,
       shouldRetry: async ({ error, attemptNumber }) => {
         if (!(error instanceof Setback) || (error.status === 500 && attemptNumber >= TRIES_AFTER_500)) return false;
+        const stop = anyOf(request.stop, cancel);
         stop.throwIfAborted();
         onRetry?.(error);
         if (error.retryAfterSeconds) {

@@ -18,7 +18,7 @@ export async function heartbeat(
     [runId, attemptId, actor.id, new Date()],
   );
   if (live) {
-    await markSeen(direct, runId);
+    await markSeen(direct.query, runId);
     return { interrupt: live.interrupted };
   }
   const { run } = await readRun(direct, actor, runId, { attempts: [attemptId] });

@@ -65,7 +65,7 @@ export class LockedRun {
     if (events.length > 0) {
       await storeEvents(this.tx, this.caller, this.loaded, events, evolve(this.run, events), now);
     } else if (actor.type === "agent" && now.getTime() - this.loaded.lastSeenAt.getTime() > SEEN_EVERY_MS) {
-      await markSeen(this.tx, this.run.head.id);
+      await markSeen(this.tx.defer, this.run.head.id);
     }
     return events;
   }

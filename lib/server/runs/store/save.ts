@@ -4,7 +4,7 @@ import type { Secrets } from "../../../core/mask/secrets";
 import { erasableSince } from "../../../core/run/erasure";
 import { COLLECTIONS, statusOf, type Collection, type Records, type Run } from "../../../core/run/state";
 import { searchable } from "../../../core/text";
-import type { Sql, SqlTx } from "../../database/database";
+import type { SqlTx } from "../../database/database";
 import { COLUMNS, saysTheSame, searchText, TABLES, type Occasion } from "./tables";
 
 /** What an erased run keeps of its external id, so that sending the run again does not start its work anew. */
@@ -105,6 +105,6 @@ function upsert<C extends Collection>(
   ];
 }
 
-export async function markSeen(db: Sql, runId: string): Promise<void> {
-  await db.query("UPDATE run SET last_seen_at = $2::timestamptz WHERE id = $1", [runId, new Date()]);
+export async function markSeen(write: SqlTx["defer"], runId: string): Promise<void> {
+  await write("UPDATE run SET last_seen_at = $2::timestamptz WHERE id = $1", [runId, new Date()]);
 }
