@@ -26,5 +26,5 @@ shift
 provide_llama_cpp
 
 # One slot keeps the prompt's stable part cached. A small model can repeat itself without end, so replies are capped.
-exec "$cache/llama.cpp/bin/llama-server" "$from" "$file" --alias "$model" --host 127.0.0.1 --ctx-size 16384 \
+exec "$llama_cpp/llama-server" "$from" "$file" --alias "$model" --host 127.0.0.1 --port 8080 --ctx-size 16384 \
   --parallel 1 --n-predict 1500 --reasoning off --no-ui "$@"
