@@ -132,7 +132,13 @@ it("waits for the model: for its way out of a dead end, and for its judgement of
   model.reply("dead-end", {
     json: {
       lessons_from_dead_end: "The index is stale",
-      way_on: { take: "new_branch", tool_name: "find", arguments: '{"site":"maker"}', decision_point: "c1", branch: "maker" },
+      way_on: {
+        take: "new_branch",
+        tool_name: "find",
+        arguments: '{"site":"maker"}',
+        decision_point: "c1",
+        branch: "maker",
+      },
       rationale: "The maker knows",
       confidence: "high",
     },

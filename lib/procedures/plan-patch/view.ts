@@ -83,7 +83,7 @@ function viewOperator({ type, step_id, instruction, notes, clarifications }: Pat
   );
   const skipped = Math.max(0, exchanges.length - 8);
   return withoutBlanks({
-    wants: WISHES[type],
+    wants: type && WISHES[type],
     selected_step: step_id,
     instruction,
     notes: excerpt(notes, room / 6),
