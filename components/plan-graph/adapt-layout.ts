@@ -1,5 +1,5 @@
 import type { Direction, Layout, Point } from "./layout";
-import { inOrder, keyOf, linksInto, type Ends } from "./links";
+import { inOrder, keyOf, linksInto, linksOutOf, type Ends } from "./links";
 import { Rows } from "./rows";
 
 /** The layout of a plan that has changed. A step moves only if it must, to stay after something that it waits for. */
@@ -7,9 +7,9 @@ export function adaptLayout(before: Layout, ids: string[], links: Ends[], direct
   const rows = new Rows(direction);
   const order = inOrder(ids, links);
   const into = linksInto(links);
-  const outOf = linksInto(links.map(({ from, to }) => ({ from: to, to: from })));
-  const beside = (id: string, side: ReadonlyMap<string, Ends[]>, places: Map<string, Point>): Point[] =>
-    side.get(id)?.flatMap(({ from }) => places.get(from) ?? []) ?? [];
+  const outOf = linksOutOf(links);
+  const oldPlacesAfter = (id: string): Point[] =>
+    outOf.get(id)?.flatMap(({ to }) => before.positions.get(to) ?? []) ?? [];
 
   const rowOf = new Map<string, number>();
   const positions = new Map<string, Point>();
@@ -17,7 +17,7 @@ export function adaptLayout(before: Layout, ids: string[], links: Ends[], direct
     const old = before.positions.get(id);
     const earliest = Math.max(...(into.get(id) ?? []).map(({ from }) => (rowOf.get(from) ?? -Infinity) + 1));
     // A new first step goes above those that wait for it, where it pushes nothing down.
-    const latest = Math.min(...beside(id, outOf, before.positions).map((place) => rows.rowOf(place) - 1));
+    const latest = Math.min(...oldPlacesAfter(id).map((place) => rows.rowOf(place) - 1));
     const row = old ? Math.max(rows.rowOf(old), earliest) : ([earliest, latest].find(Number.isFinite) ?? 0);
     rowOf.set(id, row);
     if (!old || row !== rows.rowOf(old)) continue;
@@ -28,8 +28,9 @@ export function adaptLayout(before: Layout, ids: string[], links: Ends[], direct
   for (const id of order) {
     if (positions.has(id)) continue;
     const old = before.positions.get(id);
-    const followers = beside(id, outOf, before.positions);
-    const near = old ? [old] : followers.length === 1 ? followers : [...beside(id, into, positions), ...followers];
+    const followers = oldPlacesAfter(id);
+    const leaders = into.get(id)?.flatMap(({ from }) => positions.get(from) ?? []) ?? [];
+    const near = old ? [old] : followers.length === 1 ? followers : [...leaders, ...followers];
     const wanted = near.reduce((sum, place) => sum + rows.acrossOf(place) / near.length, 0);
     const place = rows.freePlace(rowOf.get(id) ?? 0, wanted);
     positions.set(id, place);

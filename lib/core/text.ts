@@ -21,3 +21,9 @@ export function listOf(items: readonly string[], most = 5): string {
 export function searchable(text: string): string {
   return JSON.stringify(text).slice(1, -1);
 }
+
+/** JSON text as one line. JSON allows these characters in a string, but some readers take them for a line's end. */
+export function jsonLine(json: string): string {
+  const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return `${json.replaceAll(/[\u0085\u2028\u2029]/g, escape)}\n`;
+}

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { actorSchema } from "../actor";
+import { jsonLine } from "../text";
 import { auditEventSchema } from "./event";
 
 export const EXPORT_FORMAT = "signalbox-audit/1";
@@ -30,8 +31,6 @@ export const exportLineSchema = z.union([eventLineSchema, otherLineSchema]);
 export type ExportLine = z.infer<typeof exportLineSchema>;
 export type Header = Extract<ExportLine, { kind: "header" }>;
 
-/** Escapes the characters that JSON allows in a string but some readers take for the end of a line. */
 export function toLine(line: ExportLine): string {
-  const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return `${JSON.stringify(line).replaceAll(/[\u0085\u2028\u2029]/g, escape)}\n`;
+  return jsonLine(JSON.stringify(line));
 }

@@ -1,4 +1,5 @@
-import { isJsonObject, mapJson, sameJson, stableJson, type Json, type JsonObject } from "../json";
+import { mapJson, sameJson, stableJson, type Json, type JsonObject } from "../json";
+import { isLiteralObject } from "../plan/references";
 import type { StepDefinition } from "../plan/step";
 import { Refusal } from "../refusal";
 import { clip } from "../text";
@@ -41,7 +42,7 @@ function changed(before: JsonObject, after: JsonObject, ours: JsonObject, adopt:
   for (const [key, value] of now) {
     const [old, own] = [was.get(key), result.get(key)];
     if (old !== undefined && sameJson(old, value)) continue;
-    if (isPlain(old) && isPlain(value) && isPlain(own)) {
+    if (isLiteralObject(old) && isLiteralObject(value) && isLiteralObject(own)) {
       result.set(key, changed(old, value, own, adopt));
       continue;
     }
@@ -69,9 +70,9 @@ interface Leaf {
 
 function leavesOf(theirs: JsonObject, ours: Json | undefined, path = ""): Leaf[] {
   return Object.entries(theirs).flatMap(([key, value]) => {
-    const own = isPlain(ours) && Object.hasOwn(ours, key) ? ours[key] : undefined;
+    const own = isLiteralObject(ours) && Object.hasOwn(ours, key) ? ours[key] : undefined;
     const at = `${path}/${key}`;
-    return isPlain(value) ? leavesOf(value, own, at) : { path: at, key, theirs: value, ours: own };
+    return isLiteralObject(value) ? leavesOf(value, own, at) : { path: at, key, theirs: value, ours: own };
   });
 }
 
@@ -93,7 +94,7 @@ function withOwnValues(value: Json, leaves: Leaf[], key = ""): Json {
   if (differing && typeof value !== "boolean") throw unclear(differing);
   refuseQuoted(value, leaves);
   if (Array.isArray(value)) return value.map((item) => withOwnValues(item, leaves, key));
-  if (!isPlain(value)) return value;
+  if (!isLiteralObject(value)) return value;
   return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, withOwnValues(item, leaves, name)]));
 }
 
@@ -110,10 +111,6 @@ function refuseQuoted(value: Json, leaves: Leaf[]): void {
 function theOne([first, ...others]: Leaf[]): Json {
   if (first?.ours === undefined || others.some(({ ours }) => !sameJson(ours, first.ours))) throw unclear(first);
   return first.ours;
-}
-
-function isPlain(value: Json | undefined): value is JsonObject {
-  return isJsonObject(value) && !Object.hasOwn(value, "$from");
 }
 
 function unclear(leaf: Leaf | undefined): Refusal {

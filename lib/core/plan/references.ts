@@ -12,6 +12,10 @@ export function isReference(value: Json): value is JsonObject {
   return isJsonObject(value) && Object.hasOwn(value, "$from");
 }
 
+export function isLiteralObject(value: Json | undefined): value is JsonObject {
+  return isJsonObject(value) && !isReference(value);
+}
+
 export function readReference(value: JsonObject): Omit<Reference, "at"> {
   const from = [value.$from].flat();
   const path = value.path ?? "";

@@ -1,6 +1,6 @@
-import { atPointer, isJsonObject, sameJson, type Json, type JsonObject } from "../../core/json";
+import { atPointer, sameJson, type Json, type JsonObject } from "../../core/json";
 import { isSecretName, MASK, maskJson } from "../../core/mask";
-import { isReference } from "../../core/plan/references";
+import { isLiteralObject, isReference } from "../../core/plan/references";
 
 /** The changes without those that only repeat what stands, as it is or as it was shown with its secrets masked. */
 export function realChanges(args: JsonObject, changes: JsonObject, secret = false): JsonObject {
@@ -9,7 +9,7 @@ export function realChanges(args: JsonObject, changes: JsonObject, secret = fals
     if (old === undefined) return [[key, change]];
     const isSecret = secret || isSecretName(key);
     if (change === MASK || sameJson(old, change) || sameJson(maskJson(old, isSecret), change)) return [];
-    return [[key, isPlain(old) && isPlain(change) ? realChanges(old, change, isSecret) : change]];
+    return [[key, isLiteralObject(old) && isLiteralObject(change) ? realChanges(old, change, isSecret) : change]];
   });
   return Object.fromEntries(entries);
 }
@@ -21,7 +21,7 @@ export function mergeArgs(args: JsonObject, changes: JsonObject): JsonObject {
   const merged = new Map(Object.entries(args));
   for (const [key, change] of Object.entries(changes)) {
     const old = merged.get(key);
-    merged.set(key, isPlain(old) && isPlain(change) ? mergeArgs(old, change) : change);
+    merged.set(key, isLiteralObject(old) && isLiteralObject(change) ? mergeArgs(old, change) : change);
   }
   return Object.fromEntries(merged);
 }
@@ -38,8 +38,4 @@ export function withoutArg(args: JsonObject, pointer: string): JsonObject | unde
     return Array.isArray(value) ? entries.map(([, item]) => item) : Object.fromEntries(entries);
   };
   return remove(args, 1) as JsonObject;
-}
-
-function isPlain(value: Json | undefined): value is JsonObject {
-  return isJsonObject(value) && !Object.hasOwn(value, "$from");
 }

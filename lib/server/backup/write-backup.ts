@@ -1,6 +1,7 @@
 import type { Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
+import { jsonLine } from "../../core/text";
 import { readStoredSecret } from "../access/stored-secret";
 import type { Sql } from "../database/database";
 import { TABLES } from "../database/serving-role";
@@ -40,15 +41,10 @@ async function* lines(query: Sql["query"], { hasOwnSecret, dataDir }: Settings):
       const rows = await query<{ line: string }>(`FETCH ${ROWS_AT_ONCE} FROM backup`);
       if (rows.length === 0) break;
       // Each piece costs gzip a trip to another thread, but large rows together could outgrow a string.
-      const texts = rows.map(({ line }) => `${onOneLine(line)}\n`);
+      const texts = rows.map(({ line }) => jsonLine(line));
       yield* texts.some(({ length }) => length > LARGE_ROW) ? texts : [texts.join("")];
     }
     await query("CLOSE backup");
   }
   yield `${END}\n`;
-}
-
-/** From Node 23 on, `readline` also ends a line at these two. */
-function onOneLine(json: string): string {
-  return json.replaceAll("\u2028", "\\u2028").replaceAll("\u2029", "\\u2029");
 }
