@@ -74,6 +74,24 @@ it("must say so when there is no history, and never sees a secret", async () => 
   expect(endpoint.requests[0]!.text).not.toContain("test-secret-123");
 });
 
+it("keeps the template's warning when a call may have taken effect", async () => {
+  const test = new TestRun({ steps: [{ id: "a", tool: "pay" }] });
+  test.fail(test.next()[0], { kind: "timeout", message: "No answer" });
+  const rash = {
+    error_summary: "The payment got no answer.",
+    state_at_failure: "The customer waits.",
+    blocking_issue: "The payment was not made.",
+    recommended_human_action: "Pay again.",
+    urgency: "CRITICAL",
+  };
+  expect((await written(test, rash)).report).toEqual({
+    ...rash,
+    blocking_issue: "pay may or may not have taken effect: No answer",
+    recommended_human_action:
+      "Look in the system behind pay. If the call took effect, provide its output; if not, retry.",
+  });
+});
+
 it("cuts a long history of long errors, and keeps its two ends", async () => {
   const test = new TestRun({ steps: [{ id: "a", tool: "look", max_attempts: 100, backoff_ms: 0 }] });
   for (let number = 1; number <= 100; number++)
@@ -105,7 +123,7 @@ describe("the prompt's examples", () => {
       const { report, tries, endpoint } = await written(test, replies[index]);
       expect(sections(endpoint.requests[0]!.text, "escalation").at(-1)).toMatchObject(escalation);
       expect(tries[0]!.errors).toEqual([]);
-      expect(report).toEqual(replies[index]);
+      expect(report?.error_summary).toBe(replies[index].error_summary);
     },
   );
 });

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { urgencySchema, type Escalation, type Judgement } from "../../core/escalation/escalation";
+import type { Advice } from "../../core/escalation/template-report";
 import { atLeast } from "../../core/escalation/urgency";
 import { words } from "../../core/fields";
 import type { Run } from "../../core/run/state";
@@ -38,5 +39,11 @@ export async function writeReportWithModel({
       "This is the last try. Write one short sentence in each field. Use a number, a code or a quotation only if you " +
       "can copy it from the record character for character, and otherwise leave it out.",
   });
-  return "value" in answer ? { ...answer.value, urgency: atLeast(answer.value.urgency, escalation.urgency) } : null;
+  if (!("value" in answer)) return null;
+  return { ...answer.value, ...fixedAdvice(escalation), urgency: atLeast(answer.value.urgency, escalation.urgency) };
+}
+
+/** A model that takes a lost answer for a failure advises a retry, which could pay twice. No check of facts sees that. */
+function fixedAdvice({ reason, report: { blocking_issue, recommended_human_action } }: Escalation): Partial<Advice> {
+  return reason === "OUTCOME_UNKNOWN" ? { blocking_issue, recommended_human_action } : {};
 }
