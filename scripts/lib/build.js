@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { bundle } from "./bundle.js";
 import { install } from "./install.js";
@@ -20,7 +20,7 @@ const CONSOLE = [
 ];
 const LIBRARY = ["lib/library", "lib/procedures", "lib/contract", "lib/core", "lib/package-root.ts", "sdk"];
 
-/** Installs, and generates the Prisma client: what the source needs in order to be checked or run. */
+/** What the source needs in order to be checked or run: its packages, the Prisma client and an empty database. */
 export async function prepare() {
   install();
   await ifChanged("lib/server/database/generated", ["prisma/schema.prisma"], () => {
@@ -28,6 +28,17 @@ export async function prepare() {
     const env = { PRISMA_SCHEMA_ENGINE_BINARY: process.execPath, CHECKPOINT_DISABLE: "1" };
     must(toolSucceeds("prisma", "prisma", ["generate", "--no-hints"], { env }), "Generating the Prisma client");
   });
+  await ifChanged("dist/embedded", [], writeEmptyDatabase);
+}
+
+/** Unpacking one takes a quarter of the time that `initdb` needs in WebAssembly. */
+async function writeEmptyDatabase() {
+  const { PGlite } = await import("@electric-sql/pglite");
+  const database = await PGlite.create();
+  const archive = await database.dumpDataDir("gzip");
+  await database.close();
+  mkdirSync(join(root, "dist", "embedded"), { recursive: true });
+  writeFileSync(join(root, "dist", "embedded", "empty.tar.gz"), Buffer.from(await archive.arrayBuffer()));
 }
 
 export async function buildAll() {

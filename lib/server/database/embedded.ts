@@ -1,10 +1,14 @@
-import { closeSync, existsSync, mkdirSync, openSync, renameSync, rmSync } from "node:fs";
+import { closeSync, existsSync, mkdirSync, openSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { PGlite, type Transaction } from "@electric-sql/pglite";
 import { tryLock } from "fs-native-extensions";
 import { PrismaPGlite } from "pglite-prisma-adapter";
+import { packageRoot } from "../../package-root";
 import type { Driver, Execute } from "./driver";
 import { StoreInUse } from "./store-in-use";
+
+/** The build writes it. */
+const EMPTY_DATABASE = join(packageRoot, "dist", "embedded", "empty.tar.gz");
 
 export async function openEmbedded(dataDir: string): Promise<Driver> {
   const lock = lockFolder(dataDir);
@@ -51,7 +55,8 @@ async function openStore(folder: string): Promise<PGlite> {
 async function createStore(folder: string): Promise<void> {
   const draft = `${folder}.new`;
   rmSync(draft, { recursive: true, force: true });
-  await (await PGlite.create(draft)).close();
+  const loadDataDir = new Blob([readFileSync(EMPTY_DATABASE)], { type: "application/gzip" });
+  await (await PGlite.create(draft, { loadDataDir })).close();
   renameSync(draft, folder);
 }
 
