@@ -1,5 +1,5 @@
 /** What every engine is given. `workload.py` carries it out for the peers. */
-export const WORKLOAD = { steps: 10, at_once: [1, 64], warm_up_s: 5, measure_s: 15, pauses: 50, pause_s: 0.1 };
+export const WORKLOAD = { steps: 10, at_once: [1, 64], warm_up_s: 15, measure_s: 15, pauses: 50, pause_s: 0.1 };
 
 export interface Measured {
   /** One for each of `at_once`. */
