@@ -32,3 +32,12 @@ it("stops at a depth, however deep the schema is", () => {
   for (let depth = 0; depth < 20_000; depth++) schema = { anyOf: [schema] };
   expect(signatureOf(schema)).toBe("any");
 });
+
+it.each([
+  [{ ssn: { type: "string", default: "hunter2" } }, "{ssn?: string}"],
+  [{ password: { type: "string", const: "hunter2" } }, "{password?: string}"],
+  [{ auth: object({ key: { anyOf: [{ enum: ["hunter2"] }] } }) }, "{auth?: {key?: any}}"],
+  [{ code: { type: "string", writeOnly: true, enum: ["hunter2"] } }, "{code?: string}"],
+])("gives away no secret of %j", (properties, signature) => {
+  expect(signatureOf(object(properties), { notesBeyond: "" })).toBe(signature);
+});

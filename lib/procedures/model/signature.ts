@@ -1,37 +1,42 @@
 import { isJsonObject, stringifyJson, type Json, type JsonObject } from "../../core/json";
+import { isSecretName } from "../../core/mask";
+import { isMarked } from "../../core/mask/schema-marks";
 import { clip } from "../../core/text";
 import { wordsOf } from "../../core/sentence/words";
 
 const DEEPEST = 6;
 const LONGEST_NOTE = 200;
-const LIMITS = ["format", "pattern", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "default"];
+const LIMITS = ["format", "pattern", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"];
 const EMPTY_WORDS = new Set(wordsOf("the a an of to be for in on is which that this used given"));
 
 /**
  * A JSON Schema as TypeScript would write it, which takes about half the tokens. With `notesBeyond`, each field has its
- * limits, and its description unless that only repeats those words and the field's name.
+ * limits, and its description unless that only repeats those words and the field's name. Masking cannot tell a secret in
+ * this text, so defaults are left out, and so are the values that a secret field lists.
  */
 export function signatureOf(schema: JsonObject, { notesBeyond }: { notesBeyond?: string } = {}): string {
   const known = new Set([...EMPTY_WORDS, ...wordsOf(notesBeyond ?? "")]);
   const definitions = [schema.$defs, schema.definitions].filter(isJsonObject).flatMap(Object.entries);
 
-  function typeOf(node: Json | undefined, depth: number): string {
+  function typeOf(node: Json | undefined, depth: number, inSecret = false): string {
     if (!isJsonObject(node) || depth > DEEPEST) return "any";
     const { $ref, anyOf, oneOf, allOf, type, items, properties, required } = node;
-    const inner = (child: Json | undefined): string => typeOf(child, depth + 1);
+    const isSecret = inSecret || isMarked(node);
+    const inner = (child: Json | undefined, name = ""): string =>
+      typeOf(child, depth + 1, isSecret || isSecretName(name));
     if (typeof $ref === "string") return $ref.slice($ref.lastIndexOf("/") + 1);
     const values = "const" in node ? [node.const] : node.enum;
-    if (Array.isArray(values)) return values.map(literal).join("|");
+    if (Array.isArray(values) && !isSecret) return values.map(literal).join("|");
     if (isJsonObject(properties)) {
       const needed = new Set(Array.isArray(required) ? required : []);
       const fields = Object.entries(properties).map(
-        ([name, field]) => `${name}${needed.has(name) ? "" : "?"}: ${inner(field)}${noteOn(name, field)}`,
+        ([name, field]) => `${name}${needed.has(name) ? "" : "?"}: ${inner(field, name)}${noteOn(name, field)}`,
       );
       return `{${fields.join(", ")}}`;
     }
     const members = anyOf ?? oneOf;
-    if (Array.isArray(members)) return members.map((member) => typeOf(member, depth + 0.5)).join(" | ");
-    if (Array.isArray(allOf)) return allOf.map(inner).join(" & ");
+    if (Array.isArray(members)) return members.map((member) => typeOf(member, depth + 0.5, isSecret)).join(" | ");
+    if (Array.isArray(allOf)) return allOf.map((part) => inner(part)).join(" & ");
     if (isJsonObject(items)) return inner(items).replace(/^.*[|&].*$/s, "($&)") + "[]";
     return type === undefined ? "any" : [type].flat().join("|");
   }
@@ -46,7 +51,7 @@ export function signatureOf(schema: JsonObject, { notesBeyond }: { notesBeyond?:
     return notes.length > 0 ? ` (${notes.join("; ")})` : "";
   }
 
-  const named = definitions.map(([name, definition]) => `; ${name} = ${typeOf(definition, 0)}`);
+  const named = definitions.map(([name, definition]) => `; ${name} = ${typeOf(definition, 0, isSecretName(name))}`);
   return typeOf(schema, 0) + named.join("");
 }
 
