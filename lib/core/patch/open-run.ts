@@ -17,7 +17,9 @@ export interface Adapted {
 /** In an open run, only a waiting call can be edited or rejected. All else is put into words for the agent. */
 export function adaptToOpenRun(run: Run, operations: [Operation, string][], who: string): Adapted {
   const adapted: Adapted = { operations: [], effects: [], faults: [] };
+  const latest = new Map(operations.map(([operation]) => [whatItReplaces(operation), operation]));
   for (const [operation, path] of operations) {
+    if (latest.get(whatItReplaces(operation)) !== operation) continue;
     const step = operation.target_step_id === undefined ? undefined : run.steps.get(operation.target_step_id);
     const keep = (kept: Operation = operation): void => void adapted.operations.push([kept, path]);
     const tell = (text: string): void => {
@@ -70,6 +72,13 @@ export function adaptToOpenRun(run: Run, operations: [Operation, string][], who:
     }
   }
   return adapted;
+}
+
+/** Of several operations that replace the same thing whole, the agent must hear only the last. */
+function whatItReplaces(operation: Operation): unknown {
+  const { operation: kind, target_step_id: id } = operation;
+  if (kind === "MODIFY") return `MODIFY ${id}`;
+  return kind === "SET_GOAL" || kind === "SET_CONSTRAINTS" ? kind : operation;
 }
 
 function isWaiting({ status, escalation_id }: Step): boolean {

@@ -100,6 +100,22 @@ test("what else a patch asks for reaches the agent as guidance, at the risk of t
   expect([run.run.steps.size, run.run.brief.guidance[0]!.text]).toEqual([0, 'A person asks you to call pay {"n":1}.']);
 });
 
+test("several changes to one call, or to the goal, reach the agent as one order each", () => {
+  const run = openRun();
+  run.succeed(run.call("1", "save", { a: 1, b: 1 }).task);
+  const change = (args) => ({
+    operation: "MODIFY",
+    target_step_id: "1",
+    new_step_definition: { ...run.step("1").definition, args },
+  });
+  const goal = (text) => ({ operation: "SET_GOAL", goal: text });
+  const patch = run.propose([change({ a: 2, b: 1 }), goal("Half"), change({ a: 2, b: 2 }), goal("Whole")]);
+  expect(patch.assessment!.diff.guidance.map(({ text }) => text)).toEqual([
+    'A person asks you to call save {"a":2,"b":2} in place of save {"a":1,"b":1}.',
+    "The goal is now: Whole",
+  ]);
+});
+
 test("finishing closes the run's items, and an abort answers every call", () => {
   const finished = openRun();
   finished.call("1", "pay", {}, GATED);
