@@ -108,7 +108,7 @@ beforeAll(async () => void (model = await startScriptedModel()));
 afterAll(() => model.close());
 beforeEach(() => void model.requests.splice(0));
 
-const patchOf = (...patch_operations) => ({ json: { override_summary: "A summary.", patch_operations } });
+const patchOf = (...patch_operations) => ({ json: { patch_operations } });
 const useTool = (tool) => patchOf({ operation: "MODIFY", target_step_id: "refund", new_step_definition: { tool } });
 
 describeOnAnyDatabase(
@@ -153,7 +153,7 @@ describeOnAnyDatabase(
     test.each([
       ["talks nonsense", { text: "Certainly!" }],
       ["refuses", { refusal: "I cannot help with that." }],
-      ["is cut off", { text: '{"override_summary": "Use', finishReason: "length" }],
+      ["is cut off", { text: '{"question": "Whi', finishReason: "length" }],
       ["is down", { fault: "dropped" }],
       ["is slow", { fault: "silent" }],
     ] as const)("that %s leaves the plan untouched, the run held and the operator told", async (_, reply) => {

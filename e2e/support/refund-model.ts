@@ -7,7 +7,7 @@ function payBy(tool: string) {
     new_step_definition: { tool },
     reason: "The card gateway is down",
   };
-  return { json: { override_summary: "Refund by wire transfer.", patch_operations: [operation] } };
+  return { json: { patch_operations: [operation] } };
 }
 
 /** A model for the refund of order 1042. Its first patch names a tool that the agent does not have. */

@@ -76,7 +76,7 @@ function targetFaults(run: Run, route: Route, target: Step | undefined, targets:
       listOf(
         targets.map(({ definition }) => `"${definition.id}"`),
         20,
-      ) || "none, so the target must be null";
+      ) || "none";
     const message = `"${route.backtrack_target_step_id}" is no decision point above the dead end. There are: ${known}`;
     return fault("invalid_target", "/backtrack_target_step_id", message);
   }

@@ -17,6 +17,8 @@ interface Building {
   run: Run;
   /** The steps as the patch's earlier draft, and the reply so far, define them. */
   defined: Map<string, StepDefinition>;
+  /** As the reply so far leaves them, in the words that the model saw. */
+  constraints: string[];
   holdsHidden: (value: Json) => boolean;
   faults: Fault[];
 }
@@ -28,7 +30,13 @@ export function buildOperations(
   written: readonly ReplyOperation[],
   shown: JsonObject,
 ): Checked<Operation[]> {
-  const building: Building = { run, defined: new Map(), holdsHidden: hiddenValueFinder(shown), faults: [] };
+  const building: Building = {
+    run,
+    defined: new Map(),
+    constraints: run.brief.constraints.slice(0, SHOWN_CONSTRAINTS).map(shownConstraint),
+    holdsHidden: hiddenValueFinder(shown),
+    faults: [],
+  };
   const note = (operation: Operation): void => {
     if (operation.operation !== "MODIFY" && operation.operation !== "INSERT") return;
     building.defined.set(operation.new_step_definition.id, operation.new_step_definition);
@@ -109,6 +117,8 @@ function changedStep(building: Building, base: StepDefinition, changes: StepChan
   if (plain.tool !== null && base.tool !== undefined && plain.tool !== base.tool) {
     kept = carryArgs(kept, toolNamed(run, base.tool), toolNamed(run, plain.tool));
   }
+  if (arg !== null && value === null)
+    return refuse(building, "invalid_field", `${path}/value`, "`arg` needs a `value`");
   const several = args?.trim() ? (jsonIn(building, args, `${path}/args`) ?? {}) : {};
   const one = arg === null ? {} : oneArgument(run, { ...base, tool: plain.tool ?? base.tool, args: kept }, arg, value);
   if (typeof one === "string") return refuse(building, "invalid_args", `${path}/arg`, one);
@@ -133,12 +143,13 @@ function linksAfter(old: readonly string[], written: readonly string[]): string[
 function constraintsAfter(building: Building, { constraints, add, drop }: ReplyOperation, path: string): string[] {
   const old = building.run.brief.constraints;
   const shown = old.slice(0, SHOWN_CONSTRAINTS);
-  const standing = constraints ?? shown.map(shownConstraint);
-  for (const text of drop.filter((each) => !standing.includes(each))) {
+  const standing = constraints ?? building.constraints;
+  const known = [...standing, ...shown.map(shownConstraint)];
+  for (const text of drop.filter((each) => !known.includes(each))) {
     refuse(building, "invalid_field", `${path}/drop`, `There is no constraint "${text}". Copy it exactly`);
   }
-  const written = [...standing.filter((text) => !drop.includes(text)), ...add];
-  const restored = written
+  building.constraints = [...standing.filter((text) => !drop.includes(text)), ...add];
+  const restored = building.constraints
     .filter((text) => !isCutMark(text))
     .flatMap((text) => {
       const originals = shown.filter((constraint) => shownConstraint(constraint) === text);

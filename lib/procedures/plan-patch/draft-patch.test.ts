@@ -12,7 +12,7 @@ const modify = (target_step_id, new_step_definition, more = {}) => ({
   new_step_definition,
   ...more,
 });
-const replyOf = (...patch_operations) => ({ override_summary: "A change.", patch_operations });
+const replyOf = (...patch_operations) => ({ patch_operations });
 
 async function drafted(test: TestRun, replies: object[], patch = instruct(test, "Mend it")) {
   const kit = await scriptedCall();
@@ -107,6 +107,19 @@ describe("the other operations", () => {
     expect(draft.operations[0].constraints).toEqual(["Never refund more than was paid", "Write in French"]);
   });
 
+  it("change the constraints one after another", async () => {
+    const change = (add, drop) => ({ operation: "SET_CONSTRAINTS", add, drop });
+    const reply = replyOf(change(["A"], ["Write to customers in English"]), change(["B"], []));
+    const { draft } = await drafted(stuckRefund(), [reply]);
+    const { constraints } = applied(stuckRefund(), draft.operations).diff;
+    expect(constraints!.after).toEqual(["Never refund more than was paid", "A", "B"]);
+  });
+
+  it("are summarised by what they do, whatever the model claims", async () => {
+    const reply = { override_summary: "Pay by wire.", ...replyOf({ operation: "SKIP", target_step_id: "email" }) };
+    expect((await drafted(stuckRefund(), [reply])).draft.summary).toMatch(/^Skip /);
+  });
+
   it("are offered only where the run has a step for them", async () => {
     const offered = async (test) =>
       JSON.stringify((await drafted(test, [{ question: "?" }])).endpoint.requests[0]!.body.response_format);
@@ -135,7 +148,7 @@ describe("the other operations", () => {
       rollback: false,
     };
     const { draft } = await drafted(stuckRefund(), [replyOf({ ...blanks, ...written })]);
-    expect(draft).toEqual({ kind: "operations", summary: "A change.", operations: [{ ...written, ...read }] });
+    expect(draft).toEqual({ kind: "operations", summary: expect.any(String), operations: [{ ...written, ...read }] });
   });
 
   it("edit the waiting call of an open run", async () => {
@@ -180,7 +193,7 @@ describe("tries", () => {
     ["invalid_field", replyOf({ operation: "EXPLODE" })],
     ["invalid_field", replyOf({ operation: "SET_OUTPUT", target_step_id: "refund" })],
     ["completed_step_changed", replyOf(modify("order", { args: '{"id":7}' }))],
-    ["invalid_state", { invalidated_steps: ["email"] }],
+    ["invalid_field", replyOf(modify("refund", { arg: "amount", new_value: 30 }))],
     ["empty_patch", replyOf(modify("record", { requires_approval: false, args: "{}" }))],
   ])("name %s, and a question then ends them (%#)", async (code, reply) => {
     const { draft, codes } = await drafted(stuckRefund(), [reply, { question: "Which one?" }]);
@@ -241,30 +254,16 @@ describe("what the model saw only in part", () => {
 describe("finished work that the override makes wrong", () => {
   it("runs again, after a step that undoes its effect with the old values", async () => {
     const undo = { id: "undo", tool: "unstock_item", args: { item: from("order", "/item") }, depends_on: ["restock"] };
-    const reply = {
-      ...replyOf({ operation: "INSERT", new_step_definition: undo }),
-      invalidated_steps: [{ step_id: "order", reason: "Stale" }],
-    };
-    const { draft } = await drafted(stuckRefund(), [reply]);
-    expect(draft.operations[1]).toEqual({
-      operation: "RETRY",
-      target_step_id: "order",
-      rollback: true,
-      reason: "Stale",
-    });
+    const again = { operation: "AGAIN", target_step_id: "order", rollback: true };
+    const { draft } = await drafted(stuckRefund(), [
+      replyOf({ operation: "NEW_STEP", new_step_definition: undo }, again),
+    ]);
     const test = stuckRefund();
     expect(applied(test, draft.operations).diff.side_effects).toMatchObject([
       { step_id: "restock", undone_by: "undo", repeats: true },
     ]);
     test.finish({ item: "DESK", total: 5 });
     expect(test.next()).toMatchObject([{ step_id: "undo", args: { item: "LAMP" } }]);
-  });
-
-  it("gets the rollback flag on the operation that changes it", async () => {
-    const { draft } = await drafted(stuckRefund(), [
-      { ...replyOf(modify("order", { args: '{"id":7}' })), invalidated_steps: ["order"] },
-    ]);
-    expect(draft.operations).toMatchObject([{ operation: "MODIFY", rollback: true }]);
   });
 });
 

@@ -11,7 +11,7 @@ import type { Checked } from "../model/read-reply";
 import { askedReplySchema, choicesForPatch } from "./asked-reply";
 import { buildOperations } from "./build-operations";
 import { replySchema, type Reply } from "./reply";
-import { pinUndoSteps, undoFirst, withInvalidated } from "./rewind";
+import { pinUndoSteps, undoFirst } from "./rewind";
 import { viewForPatch } from "./view";
 
 const LONGEST_TEXT = 1000;
@@ -41,14 +41,13 @@ function checkReply(run: Run, patch: Patch, reply: Reply, shown: JsonObject): Ch
   if (question) return { value: { kind: "question", question: clip(question, LONGEST_TEXT) } };
 
   const built = buildOperations(run, patch.patch_operations, reply.patch_operations, shown);
-  const flagged = "faults" in built ? built : withInvalidated(run, built.value, reply.invalidated_steps);
-  if ("faults" in flagged) return flagged;
-  const pinned = pinUndoSteps(run, flagged.value);
+  if ("faults" in built) return built;
+  const pinned = pinUndoSteps(run, built.value);
   const first = assessPatch(run, pinned);
   const operations = first.valid ? [...pinned, ...undoFirst(run, first.assessment)] : pinned;
   const verdict = operations.length > pinned.length ? assessPatch(run, operations) : first;
   if (!verdict.valid) return { faults: verdict.faults.map(inReply) };
-  const summary = clip(reply.override_summary?.trim() || summarise(operations, run), LONGEST_TEXT);
+  const summary = clip(summarise(operations, run), LONGEST_TEXT);
   return { value: { kind: "operations", summary, operations } };
 }
 

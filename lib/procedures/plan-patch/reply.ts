@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { isJsonObject, stringifyJson, type Json } from "../../core/json";
+import { stringifyJson, type Json } from "../../core/json";
 import { operationSchema } from "../../core/patch/operation";
 
 function orNull<T extends z.ZodType>(schema: T): z.ZodDefault<z.ZodNullable<T>> {
@@ -60,13 +60,6 @@ export type ReplyOperation = z.infer<typeof replyOperationSchema>;
 
 export const replySchema = z.object({
   question: orNull(z.string()),
-  override_summary: orNull(z.string()),
   patch_operations: listOf(replyOperationSchema),
-  invalidated_steps: listOf(
-    z.preprocess(
-      (step) => (isJsonObject(step) ? step : { step_id: step }),
-      z.object({ step_id: z.string(), reason: orNull(z.string()) }),
-    ),
-  ),
 });
 export type Reply = z.infer<typeof replySchema>;

@@ -3,40 +3,8 @@ import type { Operation } from "../../core/patch/operation";
 import type { Assessment } from "../../core/patch/patch";
 import { closure, dependantsIn, graphOf } from "../../core/plan/graph";
 import { isReference } from "../../core/plan/references";
-import type { Fault } from "../../core/refusal";
 import { resolveArgs } from "../../core/run/resolve-args";
 import { toolNamed, type Run } from "../../core/run/state";
-import type { Checked } from "../model/read-reply";
-import type { Reply } from "./reply";
-
-/** Completed steps that are wrong in meaning run again. Where an operation already changes one, it gets the flag. */
-export function withInvalidated(
-  run: Run,
-  operations: Operation[],
-  steps: Reply["invalidated_steps"],
-): Checked<Operation[]> {
-  const faults: Fault[] = [];
-  for (const [index, { step_id, reason }] of steps.entries()) {
-    const status = run.steps.get(step_id)?.status;
-    const changesIt = ({ operation, target_step_id }: Operation): boolean =>
-      target_step_id === step_id && ["MODIFY", "DELETE", "RETRY", "SKIP", "SET_OUTPUT"].includes(operation);
-    if (status !== "succeeded") {
-      const message = `invalidated_steps takes only steps that succeeded, and "${step_id}" is ${status ?? "not a step"}`;
-      faults.push({
-        code: status ? "invalid_state" : "unknown_step",
-        path: `/invalidated_steps/${index}`,
-        message,
-        step_id,
-      });
-    } else if (operations.some(changesIt)) {
-      operations = operations.map((operation) => (changesIt(operation) ? { ...operation, rollback: true } : operation));
-    } else {
-      const retry = { operation: "RETRY", target_step_id: step_id, rollback: true } as const;
-      operations = [...operations, reason ? { ...retry, reason } : retry];
-    }
-  }
-  return faults.length > 0 ? { faults } : { value: operations };
-}
 
 /**
  * A step that undoes a side effect needs the values that the effect had. A reference would wait for its source to be
