@@ -117,7 +117,7 @@ describe("the other operations", () => {
 
   it("are summarised by what they do, whatever the model claims", async () => {
     const reply = { override_summary: "Pay by wire.", ...replyOf({ operation: "SKIP", target_step_id: "email" }) };
-    expect((await drafted(stuckRefund(), [reply])).draft.summary).toMatch(/^Skip /);
+    expect((await drafted(stuckRefund(), [reply])).draft.summary).toBe('Skip "Tell the customer".');
   });
 
   it("are offered only where the run has a step for them", async () => {
@@ -128,17 +128,26 @@ describe("the other operations", () => {
   });
 
   it.each([
-    [{ operation: "SET_GOAL", goal: "Send a voucher" }, {}],
-    [{ operation: "SET_CONSTRAINTS", constraints: [] }, {}],
-    [{ operation: "GUIDE", text: "Be brief" }, {}],
-    [{ operation: "DELETE", target_step_id: "email", reason: "Not wanted" }, {}],
-    [{ operation: "REORDER", target_step_id: "email", new_step_definition: { depends_on: [] } }, {}],
+    [{ operation: "SET_GOAL", goal: "Send a voucher" }, {}, "Change the goal."],
+    [{ operation: "SET_CONSTRAINTS", constraints: [] }, {}, "Change the constraints."],
+    [{ operation: "GUIDE", text: "Be brief" }, {}, "Guide the agent."],
+    [{ operation: "DELETE", target_step_id: "email", reason: "Not wanted" }, {}, 'Remove "Tell the customer".'],
+    [
+      { operation: "REORDER", target_step_id: "email", new_step_definition: { depends_on: [] } },
+      {},
+      'Let "Tell the customer" run without waiting for "Enter it in the books".',
+    ],
     [
       { operation: "SET_OUTPUT", target_step_id: "refund", output: '{"reference":"R1"}' },
       { output: { reference: "R1" } },
+      'Supply the output of "Pay the customer back".',
     ],
-    [{ operation: "SET_OUTPUT", target_step_id: "refund", output: "null" }, { output: null }],
-  ])("pass through: %j", async (written, read) => {
+    [
+      { operation: "SET_OUTPUT", target_step_id: "refund", output: "null" },
+      { output: null },
+      'Supply the output of "Pay the customer back".',
+    ],
+  ])("pass through: %j", async (written, read, summary) => {
     const blanks = {
       target_step_id: null,
       new_step_definition: null,
@@ -148,7 +157,7 @@ describe("the other operations", () => {
       rollback: false,
     };
     const { draft } = await drafted(stuckRefund(), [replyOf({ ...blanks, ...written })]);
-    expect(draft).toEqual({ kind: "operations", summary: expect.any(String), operations: [{ ...written, ...read }] });
+    expect(draft).toEqual({ kind: "operations", summary, operations: [{ ...written, ...read }] });
   });
 
   it("edit the waiting call of an open run", async () => {
@@ -254,10 +263,16 @@ describe("what the model saw only in part", () => {
 describe("finished work that the override makes wrong", () => {
   it("runs again, after a step that undoes its effect with the old values", async () => {
     const undo = { id: "undo", tool: "unstock_item", args: { item: from("order", "/item") }, depends_on: ["restock"] };
-    const again = { operation: "AGAIN", target_step_id: "order", rollback: true };
+    const again = { operation: "AGAIN", target_step_id: "order", rollback: true, reason: "Stale" };
     const { draft } = await drafted(stuckRefund(), [
       replyOf({ operation: "NEW_STEP", new_step_definition: undo }, again),
     ]);
+    expect(draft.operations[1]).toEqual({
+      operation: "RETRY",
+      target_step_id: "order",
+      rollback: true,
+      reason: "Stale",
+    });
     const test = stuckRefund();
     expect(applied(test, draft.operations).diff.side_effects).toMatchObject([
       { step_id: "restock", undone_by: "undo", repeats: true },
