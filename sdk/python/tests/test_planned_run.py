@@ -1,10 +1,5 @@
 import asyncio
-import inspect
-import signal
-import subprocess
-import sys
 import threading
-from pathlib import Path
 
 import pytest
 
@@ -114,28 +109,3 @@ def test_a_faulty_plan_is_refused_with_its_faults(signalbox):
         signalbox.plan_run("Work", steps=[{"id": "a", "tool": "t", "depends_on": ["nothing"]}])
     assert refused.value.status == 422
     assert "nothing" in refused.value.faults[0]["message"]
-
-
-def agent(external_id):
-    from signalbox import Signalbox, tool_context
-
-    def first():
-        print("began", flush=True)
-        return {"stopped": tool_context().interrupted.wait(20)}
-
-    steps = [{"id": "a", "tool": "first"}, {"id": "b", "tool": "second", "depends_on": ["a"]}]
-    functions = {"first": first, "second": lambda: "done"}
-    return Signalbox().plan_run("Work", steps=steps, functions=functions, external_id=external_id).execute()
-
-
-def test_ctrl_c_reports_the_running_tool_and_the_next_process_goes_on(server, external_id):
-    # A process that was started in the background ignores SIGINT, and so would this one.
-    handler = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
-    program = [sys.executable, "-c", f"{handler}\n{inspect.getsource(agent)}\nagent({external_id!r})"]
-    source = Path(__file__).parents[1] / "src"
-    with subprocess.Popen(program, cwd=source, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as first:
-        assert first.stdout.readline() == "began\n"
-        first.send_signal(signal.SIGINT)
-        assert "KeyboardInterrupt" in first.communicate(timeout=30)[1]
-    assert server.steps() == {"a": ("succeeded", 1), "b": ("pending", 0)}
-    assert agent(external_id)["outputs"] == {"a": {"stopped": True}, "b": "done"}

@@ -6,16 +6,18 @@ they block instead, so they run to their end with no loop, and tools run in the 
 """
 
 import asyncio
-import concurrent.futures
 import contextlib
 import contextvars
 import functools
 import inspect
 import os
+import queue
 import threading
 from collections.abc import Awaitable, Callable, Collection, Coroutine, Iterator
 from concurrent.futures import Future
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
+
+from ._ctrl_c import ctrl_c_allowed, ctrl_c_held
 
 T = TypeVar("T")
 P = ParamSpec("P")
@@ -46,7 +48,7 @@ def in_background(work: Coroutine[Any, Any, T]) -> Future[T]:
 
 
 def block(work: Coroutine[Any, Any, T]) -> T:
-    with holding(_blocking, True), contextlib.closing(work):
+    with contextlib.closing(work), ctrl_c_held(), holding(_blocking, True):
         try:
             work.send(None)
         except StopIteration as end:
@@ -67,7 +69,12 @@ def blocking(method: Callable[Concatenate[Any, P], Coroutine[Any, Any, T]]) -> C
 async def first_of(futures: Collection[Future[Any]], timeout_s: float | None = None) -> None:
     """Waits until one is done. Giving the wait up cancels none of them."""
     if _blocking.get():
-        concurrent.futures.wait(futures, timeout_s, concurrent.futures.FIRST_COMPLETED)
+        # Ctrl-C inside `concurrent.futures.wait` can leave a future locked for good.
+        ended: queue.SimpleQueue[None] = queue.SimpleQueue()
+        for future in futures:
+            future.add_done_callback(lambda _: ended.put(None))
+        with contextlib.suppress(queue.Empty), ctrl_c_allowed():
+            ended.get(timeout=timeout_s)
         return
     loop = asyncio.get_running_loop()
     done = asyncio.Event()
@@ -112,7 +119,7 @@ async def call_back(function: Callable[[T], object] | None, value: T) -> None:
 async def outside(function: Callable[[], Any]) -> Any:
     """Calls code that is not this package's, and awaits its result if that is needed."""
     was_blocking = _blocking.get()
-    with holding(_blocking, False):
+    with _leaving():
         result = function()
         if not inspect.isawaitable(result):
             return result
@@ -143,7 +150,7 @@ async def run_tool(
             await wait()
 
     async def begin() -> Any:
-        with holding(_blocking, False):
+        with _leaving():
             return function()
 
     if _blocking.get() or inspect.iscoroutinefunction(function):
@@ -153,6 +160,12 @@ async def run_tool(
         await outlast(lambda: first_of([thread]))
         result = thread.result()
     return await outside(lambda: interruptible(result)) if inspect.isawaitable(result) else result
+
+
+@contextlib.contextmanager
+def _leaving() -> Iterator[None]:
+    with holding(_blocking, False), ctrl_c_allowed():
+        yield
 
 
 def _in_thread(work: Coroutine[Any, Any, T]) -> Future[T]:
