@@ -54,6 +54,13 @@ export class Secrets {
     return secretsIn(document as Json, byPlace);
   }
 
+  /** Tells which fields are secret in a tool's arguments and output. */
+  namesOf(tool: string | undefined): Masking["isSecret"] {
+    const { names } = this.marksOf(tool);
+    return (name) =>
+      names.has(name) || isSecretName(name) || this.patterns.some((pattern) => matchesName(pattern, plainName(name)));
+  }
+
   private walk(value: Json, outerTool: string | undefined, inText: Masking["inText"]): Json {
     if (typeof value === "string") return inText(value, this.namesOf(outerTool));
     if (Array.isArray(value)) return value.map((item) => this.walk(item, outerTool, inText));
@@ -68,12 +75,6 @@ export class Secrets {
       return [key, isStructure(key, item) ? item : this.walk(item, tool, inText)];
     });
     return Object.fromEntries(entries);
-  }
-
-  private namesOf(tool: string | undefined): Masking["isSecret"] {
-    const { names } = this.marksOf(tool);
-    return (name) =>
-      names.has(name) || isSecretName(name) || this.patterns.some((pattern) => matchesName(pattern, plainName(name)));
   }
 
   /** Where the tool is not known, the marks of every tool count. */

@@ -31,7 +31,7 @@ export async function findRouteWithModel({
       untried: targets.flatMap(untriedBranches),
       tools: toolChoices(run),
     },
-    input: (room) => viewForRoute(run, recovery, room),
+    input: (room) => viewForRoute(run, recovery, room, call.model.secrets),
     check: (reply, shown) => {
       const route = routeOf(reply, targets, shown);
       if ("faults" in route) return route;

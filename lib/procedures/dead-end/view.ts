@@ -1,6 +1,7 @@
 import type { Recovery } from "../../core/dead-end/recovery";
 import { stepsOfBranch, targetsAbove, untriedBranches } from "../../core/dead-end/tree";
 import type { Json, JsonObject } from "../../core/json";
+import type { Secrets } from "../../core/mask/secrets";
 import { allSteps, get } from "../../core/run/lookup";
 import { isOffBranch, type Run, type Step } from "../../core/run/state";
 import { excerpt, firstOf, sizeOf, withoutBlanks } from "../model/excerpt";
@@ -12,13 +13,13 @@ const MOST_BRANCHES = 6;
 const MOST_LESSONS = 6;
 
 /** What the model sees, in about `room` characters. */
-export function viewForRoute(run: Run, recovery: Recovery, room: number): JsonObject {
+export function viewForRoute(run: Run, recovery: Recovery, room: number, secrets?: Secrets): JsonObject {
   const { goal, risk_level, constraints, backtracks } = run.brief;
   const deadEnd = get(run, "steps", recovery.step_id);
   const targets = targetsAbove(run, recovery.step_id).slice(0, MOST_TARGETS);
   const earlier = backtracks.filter(({ id }) => id !== recovery.id).slice(-MOST_LESSONS);
   const sections = {
-    tools: viewTools(run.catalog.present, room * 0.25, inDetail),
+    tools: viewTools(run.catalog.present, room * 0.25, inDetail, secrets),
     run: withoutBlanks({
       goal: excerpt(goal, room / 12),
       risk_level,

@@ -41,3 +41,16 @@ it.each([
 ])("gives away no secret of %j", (properties, signature) => {
   expect(signatureOf(object(properties), { notesBeyond: "" })).toBe(signature);
 });
+
+it("gives away no value that a secret field reaches through definitions", () => {
+  const ref = (name) => ({ $ref: `#/$defs/${name}` });
+  const $defs = {
+    Code: { type: "string", enum: ["hunter2"] },
+    Pair: object({ first: ref("Code"), rest: ref("Pair") }),
+    Login: object({ password: ref("Pair"), mode: ref("Mode") }),
+    Mode: { enum: ["fast"] },
+  };
+  expect(signatureOf({ ...ref("Login"), $defs })).toBe(
+    "Login; Code = string; Pair = {first?: Code, rest?: Pair}; Login = {password?: Pair, mode?: Mode}; Mode = 'fast'",
+  );
+});

@@ -9,22 +9,34 @@ const LONGEST_NOTE = 200;
 const LIMITS = ["format", "pattern", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"];
 const EMPTY_WORDS = new Set(wordsOf("the a an of to be for in on is which that this used given"));
 
+interface Options {
+  notesBeyond?: string;
+  isSecretField?: (name: string) => boolean;
+}
+
 /**
  * A JSON Schema as TypeScript would write it, which takes about half the tokens. With `notesBeyond`, each field has its
  * limits, and its description unless that only repeats those words and the field's name. Masking cannot tell a secret in
  * this text, so defaults are left out, and so are the values that a secret field lists.
  */
-export function signatureOf(schema: JsonObject, { notesBeyond }: { notesBeyond?: string } = {}): string {
+export function signatureOf(schema: JsonObject, { notesBeyond, isSecretField = isSecretName }: Options = {}): string {
   const known = new Set([...EMPTY_WORDS, ...wordsOf(notesBeyond ?? "")]);
-  const definitions = [schema.$defs, schema.definitions].filter(isJsonObject).flatMap(Object.entries);
+  const definitions = new Map<string, Json>(
+    [schema.$defs, schema.definitions].filter(isJsonObject).flatMap(Object.entries),
+  );
+  const secretDefinitions = new Set([...definitions.keys()].filter(isSecretField));
 
   function typeOf(node: Json | undefined, depth: number, inSecret = false): string {
     if (!isJsonObject(node) || depth > DEEPEST) return "any";
     const { $ref, anyOf, oneOf, allOf, type, items, properties, required } = node;
-    const isSecret = inSecret || isMarked(node);
+    const isSecret = inSecret || isMarked(schema, node);
     const inner = (child: Json | undefined, name = ""): string =>
-      typeOf(child, depth + 1, isSecret || isSecretName(name));
-    if (typeof $ref === "string") return $ref.slice($ref.lastIndexOf("/") + 1);
+      typeOf(child, depth + 1, isSecret || isSecretField(name));
+    if (typeof $ref === "string") {
+      const name = $ref.slice($ref.lastIndexOf("/") + 1);
+      if (isSecret) secretDefinitions.add(name);
+      return name;
+    }
     const values = "const" in node ? [node.const] : node.enum;
     if (Array.isArray(values) && !isSecret) return values.map(literal).join("|");
     if (isJsonObject(properties)) {
@@ -51,8 +63,13 @@ export function signatureOf(schema: JsonObject, { notesBeyond }: { notesBeyond?:
     return notes.length > 0 ? ` (${notes.join("; ")})` : "";
   }
 
-  const named = definitions.map(([name, definition]) => `; ${name} = ${typeOf(definition, 0, isSecretName(name))}`);
-  return typeOf(schema, 0) + named.join("");
+  const whole = typeOf(schema, 0);
+  const written = new Map([...definitions].map(([name, definition]) => [name, typeOf(definition, 0)]));
+  // The set grows meanwhile, since what a secret definition refers to is secret too.
+  for (const name of secretDefinitions) {
+    if (written.has(name)) written.set(name, typeOf(definitions.get(name), 0, true));
+  }
+  return whole + [...written].map(([name, type]) => `; ${name} = ${type}`).join("");
 }
 
 /** Single quotes need no escape inside the JSON of a prompt. */

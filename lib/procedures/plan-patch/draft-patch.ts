@@ -28,7 +28,7 @@ export async function draftPatchWithModel({
     schema: replySchema,
     asked: askedReplySchema,
     choices: choicesForPatch(run, patch),
-    input: (room) => viewForPatch(run, patch, room),
+    input: (room) => viewForPatch(run, patch, room, call.model.secrets),
     check: (reply, shown) => checkReply(run, patch, reply, shown),
     tries: 3,
     onRetry: "If the operator's wish cannot be met, do not settle for something else: say why in `question`.",

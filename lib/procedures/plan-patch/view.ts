@@ -1,4 +1,5 @@
 import { sameJson, type Json, type JsonObject } from "../../core/json";
+import type { Secrets } from "../../core/mask/secrets";
 import type { Operation } from "../../core/patch/operation";
 import type { Patch } from "../../core/patch/patch";
 import type { Tool } from "../../core/plan/tool";
@@ -32,17 +33,23 @@ export function shownConstraint(constraint: string): string {
 }
 
 /** What the model sees, in about `room` characters. The operator's latest words come on top of that, and uncut. */
-export function viewForPatch(run: Run, patch: Patch, room: number): JsonObject {
+export function viewForPatch(run: Run, patch: Patch, room: number, secrets?: Secrets): JsonObject {
   const steps = rankSteps(run, patch);
   const ranked = { ...steps, tools: rankTools(run, patch, steps.focus) };
-  const records = withinTokens(MOST_TOKENS, room, (left) => viewRecords(run, patch, ranked, left));
+  const records = withinTokens(MOST_TOKENS, room, (left) => viewRecords(run, patch, ranked, left, secrets));
   return { ...records, operator: viewOperator(patch, room) };
 }
 
-function viewRecords(run: Run, patch: Patch, { closest, focus, others, ...ranked }: Ranked, room: number): JsonObject {
+function viewRecords(
+  run: Run,
+  patch: Patch,
+  { closest, focus, others, ...ranked }: Ranked,
+  room: number,
+  secrets?: Secrets,
+): JsonObject {
   const { goal, risk_level, constraints, guidance } = run.brief;
-  const tools = viewTools(ranked.tools, room * 0.35, inBrief);
-  const tool_details = ranked.tools.slice(0, DETAILED_TOOLS).flatMap((tool) => detailsOf(tool, room / 16));
+  const tools = viewTools(ranked.tools, room * 0.35, inBrief, secrets);
+  const tool_details = ranked.tools.slice(0, DETAILED_TOOLS).flatMap((tool) => detailsOf(tool, room / 16, secrets));
   const brief = withoutBlanks({
     goal: excerpt(goal, room / 12),
     risk_level,
@@ -69,9 +76,9 @@ function viewLikely({ definition: { id, tool, args }, status }: Step, room: numb
   return withoutBlanks({ id, tool, args: excerpt(args, room), status: status === "pending" ? null : status });
 }
 
-function detailsOf(tool: Tool, room: number): JsonObject | [] {
-  const details = inDetail(tool, room);
-  return sameJson(details, inBrief(tool, room)) ? [] : details;
+function detailsOf(tool: Tool, room: number, secrets?: Secrets): JsonObject | [] {
+  const details = inDetail(tool, room, secrets);
+  return sameJson(details, inBrief(tool, room, secrets)) ? [] : details;
 }
 
 function viewOperator({ type, step_id, instruction, notes, clarifications }: Patch, room: number): JsonObject {
