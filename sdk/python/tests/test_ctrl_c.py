@@ -11,7 +11,7 @@ import pytest
 from signalbox import tool_context
 
 SOURCE = Path(__file__).parents[1] / "src"
-FILES_THAT_HOLD_TASKS = {"_attempt.py", "_open_run.py", "_planned_run.py"}
+TRACED = {"_attempt.py", "_ctrl_c.py", "_open_run.py", "_planned_run.py", "_waiting.py", "contextlib.py"}
 
 
 @pytest.fixture(autouse=True)
@@ -45,30 +45,31 @@ def test_ctrl_c_reports_the_running_tool_and_the_next_process_goes_on(server, ex
 
 
 class Keyboard:
-    """Presses Ctrl-C when this thread first reaches one line of the client."""
+    """Presses Ctrl-C when this thread first reaches one place: a line, before or after a tool has begun."""
 
-    def __init__(self, line=None):
-        self.line = line
+    def __init__(self, place=None):
+        self.place = place
         self.reached = set()
+        self.tool_began = False
         self.pressed = False
-        self.stopped = False
+        self.raised = None
 
     def during(self, work):
         sys.settrace(self._trace)
         try:
             work()
-        except KeyboardInterrupt:
-            self.stopped = True
+        except KeyboardInterrupt as press:
+            self.raised = press
         finally:
             sys.settrace(None)
 
     def _trace(self, frame, event, _):
-        line = (Path(frame.f_code.co_filename).name, frame.f_lineno)
-        if line[0] not in FILES_THAT_HOLD_TASKS:
+        place = (Path(frame.f_code.co_filename).name, frame.f_lineno, self.tool_began)
+        if place[0] not in TRACED:
             return None
         if event == "line":
-            self.reached.add(line)
-            if line == self.line and not self.pressed:
+            self.reached.add(place)
+            if place == self.place and not self.pressed:
                 self.pressed = True
                 signal.raise_signal(signal.SIGINT)
         return self._trace
@@ -86,12 +87,17 @@ def planned(signalbox, keyboard):
 
 
 def unplanned(signalbox, keyboard):
-    run = signalbox.open_run("Work", tools=[{"name": "work"}], functions={"work": lambda: "done"})
+    def work():
+        keyboard.tool_began = True
+
+    run = signalbox.open_run("Work", tools=[{"name": "work"}], functions={"work": work})
     keyboard.during(lambda: run.call("a", "work"))
     return run
 
 
 @pytest.mark.parametrize("agent", [planned, unplanned])
+# A press at the very start leaves the call's coroutine unstarted.
+@pytest.mark.filterwarnings("ignore:coroutine .* was never awaited")
 def test_ctrl_c_at_any_line_stops_the_agent_and_leaves_no_step_running(server, signalbox, monkeypatch, agent):
     # A busy machine must not make the agent give up on an answer.
     monkeypatch.setattr("signalbox._run._LAST_ANSWER_S", 20)
@@ -99,14 +105,33 @@ def test_ctrl_c_at_any_line_stops_the_agent_and_leaves_no_step_running(server, s
     agent(signalbox, untouched := Keyboard())
     assert len(untouched.reached) > 20
 
-    faults = []
-    for line in sorted(untouched.reached):
-        run = agent(signalbox, keyboard := Keyboard(line))
-        if keyboard.stopped != keyboard.pressed or "running" in [step["status"] for step in run.read()["steps"]]:
-            faults.append(line)
-        server.abort_all()
-    assert faults == []
-    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    needlessly_escalated = []
+    for place in sorted(untouched.reached):
+        run = agent(signalbox, keyboard := Keyboard(place)).read()
+        assert bool(keyboard.raised) == keyboard.pressed, place
+        assert "running" not in [step["status"] for step in run["steps"]], place
+        keyboard.raised = None  # Whatever its traceback kept suspended ends now.
+        assert signal.getsignal(signal.SIGINT) is signal.default_int_handler, place
+        if run["status"] == "waiting" and not keyboard.tool_began:
+            needlessly_escalated.append(place)
+        if run["status"] != "succeeded":
+            server.api("POST", f"/runs/{run['id']}/abort", {})
+    # At the line that calls the tool, nobody can tell whether it began.
+    assert len(needlessly_escalated) <= 1
+
+
+def test_a_second_press_is_not_held(signalbox):
+    presses = []
+
+    def tools():
+        for number in (1, 2, 3):
+            presses.append(number)
+            signal.raise_signal(signal.SIGINT)
+            yield {"name": f"tool_{number}"}
+
+    with pytest.raises(KeyboardInterrupt):
+        signalbox.open_run("Work", tools=tools())
+    assert presses == [1, 2]
 
 
 def test_ctrl_c_reaches_a_tool_in_the_calling_thread_at_once(server, signalbox):
@@ -135,17 +160,18 @@ def test_a_handler_that_a_tool_sets_stays(signalbox):
 
 
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
-def test_a_process_that_a_tool_forks_heeds_ctrl_c(signalbox):
+def test_a_process_that_is_forked_during_a_call_heeds_ctrl_c(signalbox):
     def child():
         with contextlib.suppress(KeyboardInterrupt):
             signal.raise_signal(signal.SIGINT)
             sys.exit(1)
 
-    def work():
-        process = multiprocessing.get_context("fork").Process(target=child)
-        process.start()
-        process.join()
-        return process.exitcode
+    process = multiprocessing.get_context("fork").Process(target=child)
 
-    run = signalbox.plan_run("Work", steps=[{"id": "a", "tool": "work"}], functions={"work": work}).execute()
-    assert run["outputs"] == {"a": 0}
+    def tools():
+        process.start()
+        yield {"name": "work"}
+
+    signalbox.open_run("Work", tools=tools())
+    process.join()
+    assert process.exitcode == 0

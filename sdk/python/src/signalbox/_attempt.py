@@ -3,6 +3,7 @@ import contextlib
 import copy
 import functools
 import inspect
+import threading
 from collections.abc import Callable
 from concurrent.futures import Future, InvalidStateError
 from dataclasses import dataclass
@@ -75,14 +76,16 @@ class Attempt:
 
     async def _run_tool(self, functions: Functions) -> Result:
         if self._stopping.done():
-            message = "The agent was stopped before the tool began."
-            return Result(error={"message": message, "kind": "other", "code": "not_started", "retryable": True})
+            return _not_started()
+        began = threading.Event()
         try:
             with holding(current_context, self._context):
-                return Result(output=await run_tool(self._bind(functions), self._interruption, self.stop))
+                return Result(output=await run_tool(self._bind(functions), self._interruption, began.set, self.stop))
         except BaseException as raised:
             if not isinstance(raised, Exception):
                 self.stop(raised)
+                if not began.is_set():
+                    return _not_started()
             return Result(error=await self._failure_of(raised), raised=raised)
 
     def _bind(self, functions: Functions) -> Callable[[], Any]:
@@ -163,6 +166,11 @@ class Attempt:
         while True:
             await asyncio.sleep(period_s)
             self._connection.start("POST", path, within_s=self._task["lease_s"]).add_done_callback(heed)
+
+
+def _not_started() -> Result:
+    message = "The agent was stopped before the tool began."
+    return Result(error={"message": message, "kind": "other", "code": "not_started", "retryable": True})
 
 
 def _output_refused(why: str) -> Result:

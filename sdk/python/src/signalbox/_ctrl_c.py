@@ -1,13 +1,16 @@
-"""Keeps Ctrl-C for the places where a blocking call can wind down: its waits, and its calls of the user's code.
+"""Keeps Ctrl-C for the places where a blocking call can wind down: its waits, and its calls of tools and hooks.
 
 Python raises `KeyboardInterrupt` at any line. Between taking a task and reporting it, that would strand the attempt.
-A program that has its own handler for the signal is left alone.
+These are functions, since a press inside a context manager's own code would skip its clean-up.
 """
 
 import contextlib
 import os
 import signal
-from collections.abc import Iterator
+from collections.abc import Callable
+from typing import TypeVar
+
+T = TypeVar("T")
 
 
 class _Holder:
@@ -16,28 +19,26 @@ class _Holder:
         self._process = os.getpid()
 
     def __call__(self, *_: object) -> None:
-        # A child that a tool forked inherits this handler, and nothing there would release it.
-        if os.getpid() != self._process:
+        # Whoever presses twice will not wait. A forked child inherits this handler, and nothing there releases it.
+        if self.pressed or os.getpid() != self._process:
             raise KeyboardInterrupt
         self.pressed = True
 
 
-@contextlib.contextmanager
-def ctrl_c_held() -> Iterator[None]:
-    """A press is raised by the next `ctrl_c_allowed`, or at the end of the block."""
+def holding_ctrl_c(function: Callable[[], T]) -> T:
+    """A press is raised by the next `allowing_ctrl_c`, or at the end. A program's own handler is left alone."""
     try:
         _hold()
-        yield
+        return function()
     finally:
         _release()
 
 
-@contextlib.contextmanager
-def ctrl_c_allowed() -> Iterator[None]:
+def allowing_ctrl_c(function: Callable[[], T]) -> T:
     was_held = isinstance(signal.getsignal(signal.SIGINT), _Holder)
     try:
         _release()
-        yield
+        return function()
     finally:
         if was_held:
             _hold()

@@ -17,7 +17,7 @@ from collections.abc import Awaitable, Callable, Collection, Coroutine, Iterator
 from concurrent.futures import Future
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
-from ._ctrl_c import ctrl_c_allowed, ctrl_c_held
+from ._ctrl_c import allowing_ctrl_c, holding_ctrl_c
 
 T = TypeVar("T")
 P = ParamSpec("P")
@@ -48,7 +48,11 @@ def in_background(work: Coroutine[Any, Any, T]) -> Future[T]:
 
 
 def block(work: Coroutine[Any, Any, T]) -> T:
-    with contextlib.closing(work), ctrl_c_held(), holding(_blocking, True):
+    return holding_ctrl_c(lambda: _run_to_end(work))
+
+
+def _run_to_end(work: Coroutine[Any, Any, T]) -> T:
+    with holding(_blocking, True), contextlib.closing(work):
         try:
             work.send(None)
         except StopIteration as end:
@@ -73,8 +77,8 @@ async def first_of(futures: Collection[Future[Any]], timeout_s: float | None = N
         ended: queue.SimpleQueue[None] = queue.SimpleQueue()
         for future in futures:
             future.add_done_callback(lambda _: ended.put(None))
-        with contextlib.suppress(queue.Empty), ctrl_c_allowed():
-            ended.get(timeout=timeout_s)
+        with contextlib.suppress(queue.Empty):
+            allowing_ctrl_c(lambda: ended.get(timeout=timeout_s))
         return
     loop = asyncio.get_running_loop()
     done = asyncio.Event()
@@ -119,15 +123,18 @@ async def call_back(function: Callable[[T], object] | None, value: T) -> None:
 async def outside(function: Callable[[], Any]) -> Any:
     """Calls code that is not this package's, and awaits its result if that is needed."""
     was_blocking = _blocking.get()
-    with _leaving():
-        result = function()
+    with holding(_blocking, False):
+        result = allowing_ctrl_c(function)
         if not inspect.isawaitable(result):
             return result
-        return asyncio.run(_awaited(result)) if was_blocking else await result
+        return allowing_ctrl_c(lambda: asyncio.run(_awaited(result))) if was_blocking else await result
 
 
 async def run_tool(
-    function: Callable[[], Any], interruption: Future[None], on_cancel: Callable[[BaseException], None]
+    function: Callable[[], Any],
+    interruption: Future[None],
+    on_begin: Callable[[], None],
+    on_cancel: Callable[[BaseException], None],
 ) -> Any:
     """Runs a tool to its end, even if the caller is cancelled meanwhile: then `on_cancel` is called.
 
@@ -149,23 +156,22 @@ async def run_tool(
             on_cancel(cancellation)
             await wait()
 
+    def call() -> Any:
+        on_begin()
+        return function()
+
     async def begin() -> Any:
-        with _leaving():
-            return function()
+        with holding(_blocking, False):
+            return allowing_ctrl_c(call)
 
     if _blocking.get() or inspect.iscoroutinefunction(function):
         result = await begin()
     else:
+        on_begin()  # From here on, nothing can keep the thread from running the tool.
         thread = _in_thread(begin())
         await outlast(lambda: first_of([thread]))
         result = thread.result()
     return await outside(lambda: interruptible(result)) if inspect.isawaitable(result) else result
-
-
-@contextlib.contextmanager
-def _leaving() -> Iterator[None]:
-    with holding(_blocking, False), ctrl_c_allowed():
-        yield
 
 
 def _in_thread(work: Coroutine[Any, Any, T]) -> Future[T]:
