@@ -17,8 +17,8 @@ interface Building {
   run: Run;
   /** The steps as the patch's earlier draft, and the reply so far, define them. */
   defined: Map<string, StepDefinition>;
-  /** As the reply so far leaves them, in the words that the model saw. */
-  constraints: string[];
+  /** Once the reply has changed them: as it leaves them, in the words that the model saw. */
+  constraints?: string[];
   holdsHidden: (value: Json) => boolean;
   faults: Fault[];
 }
@@ -30,13 +30,7 @@ export function buildOperations(
   written: readonly ReplyOperation[],
   shown: JsonObject,
 ): Checked<Operation[]> {
-  const building: Building = {
-    run,
-    defined: new Map(),
-    constraints: run.brief.constraints.slice(0, SHOWN_CONSTRAINTS).map(shownConstraint),
-    holdsHidden: hiddenValueFinder(shown),
-    faults: [],
-  };
+  const building: Building = { run, defined: new Map(), holdsHidden: hiddenValueFinder(shown), faults: [] };
   const note = (operation: Operation): void => {
     if (operation.operation !== "MODIFY" && operation.operation !== "INSERT") return;
     building.defined.set(operation.new_step_definition.id, operation.new_step_definition);
@@ -143,8 +137,9 @@ function linksAfter(old: readonly string[], written: readonly string[]): string[
 function constraintsAfter(building: Building, { constraints, add, drop }: ReplyOperation, path: string): string[] {
   const old = building.run.brief.constraints;
   const shown = old.slice(0, SHOWN_CONSTRAINTS);
-  const standing = constraints ?? building.constraints;
-  const known = [...standing, ...shown.map(shownConstraint)];
+  const asShown = shown.map(shownConstraint);
+  const standing = constraints ?? building.constraints ?? asShown;
+  const known = [...standing, ...asShown];
   for (const text of drop.filter((each) => !known.includes(each))) {
     refuse(building, "invalid_field", `${path}/drop`, `There is no constraint "${text}". Copy it exactly`);
   }
@@ -152,7 +147,7 @@ function constraintsAfter(building: Building, { constraints, add, drop }: ReplyO
   const restored = building.constraints
     .filter((text) => !isCutMark(text))
     .flatMap((text) => {
-      const originals = shown.filter((constraint) => shownConstraint(constraint) === text);
+      const originals = shown.filter((_, index) => asShown[index] === text);
       return originals.length > 0 ? originals : refuseHidden(building, text, `${path}/constraints`);
     });
   return [...new Set([...restored, ...old.slice(SHOWN_CONSTRAINTS)])];

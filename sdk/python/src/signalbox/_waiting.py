@@ -156,19 +156,19 @@ async def run_tool(
             on_cancel(cancellation)
             await wait()
 
-    def call() -> Any:
+    def announce_and_call() -> Any:
         on_begin()
         return function()
 
-    async def begin() -> Any:
+    async def begin(call: Callable[[], Any]) -> Any:
         with holding(_blocking, False):
             return allowing_ctrl_c(call)
 
     if _blocking.get() or inspect.iscoroutinefunction(function):
-        result = await begin()
+        result = await begin(announce_and_call)
     else:
         on_begin()  # From here on, nothing can keep the thread from running the tool.
-        thread = _in_thread(begin())
+        thread = _in_thread(begin(function))
         await outlast(lambda: first_of([thread]))
         result = thread.result()
     return await outside(lambda: interruptible(result)) if inspect.isawaitable(result) else result
